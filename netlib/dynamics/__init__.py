@@ -1,0 +1,1 @@
+"""Dynamics on networks: the models, their equilibrium sweep and their noisy sampler."""
