@@ -1,0 +1,151 @@
+"""The equilibrium sweep: a model's final states along its control parameter."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+
+from netlib.dynamics.catalogue import find_model
+from netlib.dynamics.model import Model
+from netlib.dynamics.wiring import Wiring
+
+N_VALUES = 51
+MAX_CELLS = 500_000_000
+MAX_ADJUSTMENTS = 20
+TOLERANCE = 1e-4
+MOBILITY_STEP = 1.0  # mobility is explicit, with rates up to 2: longer steps would leave it ringing
+
+
+def sweep(
+    graph: nx.Graph,
+    dynamics: str | Model,
+    values: Sequence[float] | np.ndarray | None = None,
+    *,
+    initial: Any = None,
+    t_max: float | None = None,
+    weight: str | None = None,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """Return the state of every node (columns) at every control value (rows).
+
+    Args:
+        graph: Any networkx graph. Self-loops are ignored, and a directed edge acts on its target.
+        dynamics: A `Model`, or the name of one of the 16 dynamics.
+        values: Control values, used as they are (default: 51 over the model's range on this graph).
+        initial: The initial state: a number, one per variable, one per node (a dict or Series goes by label),
+            or nodes by variables.
+        t_max: The time at which the state is read.
+        weight: The edge attribute that holds weights (default: unweighted).
+        seed: Draws the per-node constants.
+    """
+    return sweep_wiring(Wiring.of(graph, weight), find_model(dynamics), values, initial, t_max, seed)
+
+
+def sweep_wiring(
+    wiring: Wiring,
+    model: Model,
+    values: Any = None,
+    initial: Any = None,
+    t_max: float | None = None,
+    seed: int = 0,
+) -> pd.DataFrame:
+    horizon = model.t_max if t_max is None else float(t_max)
+    if not 0 < horizon < np.inf:
+        raise ValueError(f"t_max must be positive and finite, not {t_max}.")
+    system = _System(
+        model, wiring, model.node_constants(wiring, seed), _start(model, wiring, initial), horizon
+    )
+    values = np.linspace(*system.span(), N_VALUES) if values is None else np.array(values, float, ndmin=1)
+    if values.ndim != 1 or not len(values) or not np.isfinite(values).all():
+        raise ValueError("`values` must be a flat list of one or more finite numbers.")
+    if len(values) * system.initial.size > MAX_CELLS:
+        raise ValueError(f"A sweep holds at most {MAX_CELLS:,} values. Sweep fewer control values at a time.")
+    index, columns = pd.Index(values, name=model.control), pd.Index(wiring.labels, tupleize_cols=False)
+    return pd.DataFrame(system.states(values), index=index, columns=columns)
+
+
+@dataclass(frozen=True)
+class _System:
+    model: Model
+    wiring: Wiring
+    constants: np.ndarray
+    initial: np.ndarray
+    t_max: float
+
+    def states(self, values: np.ndarray) -> np.ndarray:
+        model = self.model
+        if model.equilibrium:
+            return model.equilibrium(self.wiring, values)
+        order = np.argsort(-values) if model.warm_start else np.arange(len(values))
+        final, drift = self._integrate(values[order], TOLERANCE)
+        variables = final[np.argsort(order)].swapaxes(0, 1)
+        return model.observe(variables) if model.observe else variables[0]
+
+    def _integrate(self, values: np.ndarray, tolerance: float) -> tuple[np.ndarray, np.ndarray]:
+        from netlib.dynamics.field import bind
+        from netlib.dynamics.lanes import LANES
+        from netlib.dynamics.rosenbrock import integrate
+
+        model = self.model
+        lanes = 1 if model.warm_start or len(values) < 3 else LANES
+        field, network = bind(model, self.wiring, self.constants, lanes)
+        max_step = MOBILITY_STEP if model.coupling == "mobility" else np.inf
+        final, drift = np.empty((len(values), *self.initial.shape)), np.empty(len(values))
+        settings = self.t_max, tolerance, max_step, model.warm_start, model.nonnegative
+        failed = integrate(field, network, values, self.initial, *settings, final, drift)
+        if failed >= 0:
+            raise ValueError(
+                f"{model.name} diverged at {model.control} = {values[failed]:g}: its state grows without bound "
+                "or stops being a number. Choose other `values` or another `initial` state, or check the equation."
+            )
+        return final, drift
+
+    def span(self) -> tuple[float, float]:
+        """The model's range on this wiring, widened and trimmed as in section 4.4.4 of the paper."""
+        model = self.model
+        if model.span is None:
+            raise ValueError(f"{model.name} has no `span` of control values. Give it one, or pass `values`.")
+        if callable(model.span) and not self.wiring.adjacency.nnz:
+            raise ValueError(
+                f"The graph has no edges, which the range of {model.name} scales with. Pass `values`."
+            )
+        low, high = model.span(self.wiring) if callable(model.span) else model.span
+
+        def flat(position: float, level: float | None) -> bool:
+            probe = np.array([low + position * (high - low)])
+            return level is not None and self.states(probe).mean() < level
+
+        for position, level, (raise_low, raise_high) in [
+            (0.5, model.widen_to, (0, 1)),
+            (0.2, model.trim_below, (0.2, 0)),
+            (0.8, model.trim_below, (0, -0.2)),
+        ]:
+            before = low, high
+            for _ in range(MAX_ADJUSTMENTS):
+                if not flat(position, level):
+                    break
+                low, high = low + raise_low * (high - low), high + raise_high * (high - low)
+            else:  # flat all along, so no part of the range is better than another
+                low, high = before
+        return low, high
+
+
+def _start(model: Model, wiring: Wiring, initial: Any) -> np.ndarray:
+    """The initial state as variables by nodes."""
+    shape = len(wiring.labels), len(model.variables)
+    try:
+        if isinstance(initial, dict | pd.Series):
+            initial = np.array([initial[label] for label in wiring.labels]).reshape(shape)
+        given = np.asarray(model.initial if initial is None else initial, float)
+        start = np.broadcast_to(given[:, None] if given.ndim == shape[1] == 1 else given, shape)
+    except KeyError as error:
+        raise ValueError(f"`initial` lacks the node {error}. Give every node a value.") from None
+    except ValueError:
+        advice = f"Give a number, one for each of {model.variables}, or {shape[0]} nodes by these variables"
+        raise ValueError(f"`initial` does not fit {model.name} on this graph. {advice}.") from None
+    if not np.isfinite(start).all():
+        raise ValueError("`initial` must hold finite numbers.")
+    return start.T.copy()
