@@ -1,0 +1,1 @@
+"""Part II: infer who acts on whom from the responses to constant drives."""
