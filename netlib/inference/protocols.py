@@ -111,6 +111,8 @@ def simulate(
         raise unknown("system", system, PROTOCOLS)
     for name in changes.keys() - (settings := [field.name for field in fields(Protocol)]):
         raise unknown("setting", name, settings)
+    if n_experiments < 1:
+        raise ValueError(f"Run at least one driven experiment, not {n_experiments}.")
     protocol = replace(PROTOCOLS[system], **changes)
     for_links, for_drives, for_states = np.random.default_rng(seed).spawn(3)
     model = protocol.model
