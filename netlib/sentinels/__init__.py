@@ -1,0 +1,1 @@
+"""Reconstruct the state of every node from a few sentinel nodes."""
