@@ -44,19 +44,23 @@ def solve_rows(
         for row, target, mask in zip(rows, targets.T, np.asarray(free, dtype=bool), strict=True):
             row[:] = _solve_with_free(design, target, mask)
             report(1)
-        return rows
+        return _without_rounding(rows)
     # Orthonormal equations have the same solutions, with repeated experiments merged and no bad scaling.
     left, singular, equations = _nonzero_svd(design)
     sides = np.ascontiguousarray(targets.T @ left / singular)
-    columns = np.ascontiguousarray(equations.T)
     for start in range(0, len(rows), BLOCK):
         block = slice(start, start + BLOCK)
         if len(equations) in (0, design.shape[1]):
             rows[block] = sides[block] @ equations
         else:
             for row, side in zip(rows[block], sides[block], strict=True):
-                _pursue(equations, columns, side, row)
+                _pursue(equations, side, row)
         report(len(rows[block]))
+    return _without_rounding(rows)
+
+
+def _without_rounding(rows: np.ndarray) -> np.ndarray:
+    """Rounding errors become exact zeros, so that absent links tie in a ranking."""
     rows[np.abs(rows) < ROUNDING * np.abs(rows).max(axis=1, keepdims=True, initial=0)] = 0
     return rows
 
@@ -80,13 +84,13 @@ def _solve_with_free(design: np.ndarray, target: np.ndarray, free: np.ndarray) -
 
 
 @compiled
-def _pursue(equations: np.ndarray, columns: np.ndarray, side: np.ndarray, row: np.ndarray) -> None:
+def _pursue(equations: np.ndarray, side: np.ndarray, row: np.ndarray) -> None:
     """Write the minimum-L1 solution of ``equations @ row = side`` into ``row``."""
     size, unknowns = equations.shape
     # The signed columns in use are basis.T @ triangle.T, and side is basis.T @ rotated.
     basis, triangle, rotated = np.zeros((size, size)), np.zeros((size, size)), np.zeros(size)
     used, signs = np.zeros(size, np.int64), np.zeros(size)
-    weights, trial, residual = np.zeros(size), np.zeros(size), np.zeros(size)
+    weights, trial, residual, column = np.zeros(size), np.zeros(size), np.zeros(size), np.zeros(size)
     height, slope, nearness = np.zeros(unknowns), np.zeros(unknowns), np.zeros(unknowns)  # A'y and A'r
     for i in range(size):
         basis[i, i], rotated[i] = 1.0, side[i]
@@ -98,7 +102,7 @@ def _pursue(equations: np.ndarray, columns: np.ndarray, side: np.ndarray, row: n
                 row[used[i]] = signs[i] * weights[i]
             return
         np.dot(rotated[count:], basis[count:], residual)
-        np.dot(columns, residual, slope)
+        np.dot(residual, equations, slope)
         for j in range(unknowns):  # the inverse of the step at which y meets each face
             gap = max(1.0 - (height[j] if slope[j] > 0 else -height[j]), 1e-30)
             nearness[j] = abs(slope[j]) / gap if abs(slope[j]) > ROUNDING * misfit else 0.0
@@ -106,10 +110,13 @@ def _pursue(equations: np.ndarray, columns: np.ndarray, side: np.ndarray, row: n
         for j in range(unknowns):
             if nearness[j] > nearest:
                 entering, nearest = j, nearness[j]
+        step = 1 / nearest
         for j in range(unknowns):
-            height[j] += slope[j] / nearest
+            height[j] += step * slope[j]
         used[count], signs[count], weights[count] = entering, 1.0 if slope[entering] > 0 else -1.0, 0.0
-        _append(basis, triangle, rotated, columns[entering], signs[count], count)
+        for i in range(size):
+            column[i] = signs[count] * equations[i, entering]
+        _append(basis, triangle, rotated, column, count)
         count += 1
         while True:
             for i in range(count):
@@ -135,13 +142,11 @@ def _pursue(equations: np.ndarray, columns: np.ndarray, side: np.ndarray, row: n
 
 @compiled
 def _append(
-    basis: np.ndarray, triangle: np.ndarray, rotated: np.ndarray, column: np.ndarray, sign: float, count: int
+    basis: np.ndarray, triangle: np.ndarray, rotated: np.ndarray, column: np.ndarray, count: int
 ) -> None:
     """Add a column to the QR factors by one Householder reflection of the unused directions."""
     size, new = len(basis), triangle[count]
     np.dot(basis, column, new)
-    for i in range(size):
-        new[i] *= sign
     mirror = new[count:]
     length = np.copysign(np.sqrt(np.dot(mirror, mirror)), mirror[0])
     mirror[0] += length
