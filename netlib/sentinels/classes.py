@@ -6,7 +6,7 @@ import pandas as pd
 
 
 def transfer_network(scores: pd.DataFrame, nrmse: float = 15, ratio: float = 0.8) -> nx.DiGraph:
-    """Link a source to a target where both mean scores, over all rows of that pair, are under the thresholds."""
+    """Link a source to a target where both of the pair's mean scores are under their thresholds."""
     means = _between_dynamics(scores)
     graph = nx.DiGraph()
     graph.add_nodes_from(scores.target.unique())

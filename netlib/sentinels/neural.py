@@ -6,7 +6,8 @@ that is silent on all training data never gets a gradient, so it sits out. Small
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -21,8 +22,8 @@ try:
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError('decoder="nn" needs torch: pip install "netlib-reconstruction[nn]".') from error
 
-FACTORS = 32  # of the states; further ones change the error by less than another seed does
-BATCH_ROWS = {"cpu": 4_000}  # snapshots plus nodes in a batch: what a core keeps in its cache
+FACTORS = 24  # of the states, or two a sentinel; further ones change the error by under 1 % of itself
+BATCH_ROWS = {"cpu": 2_500}  # snapshots plus nodes in a batch: what a core keeps in its cache
 GPU_BATCH_ROWS = 1_000_000
 
 
@@ -72,7 +73,10 @@ def _initial_layers(inputs: int, hidden: int, outputs: int, bias: bool, seed: in
     layers = []
     for fan_in, fan_out in (inputs, hidden), (hidden, outputs):
         shapes = (fan_out, fan_in), (fan_out, int(bias))
-        drawn = [torch.empty(s).uniform_(-(fan_in**-0.5), fan_in**-0.5, generator=generator) for s in shapes]
+        drawn = [
+            torch.empty(s, dtype=torch.float32).uniform_(-(fan_in**-0.5), fan_in**-0.5, generator=generator)
+            for s in shapes
+        ]
         layers.append(torch.cat(drawn, dim=1).T)
     return layers
 
@@ -84,8 +88,10 @@ def _train_batch(
         return torch.tensor(np.stack(arrays), dtype=torch.float32, device=device).contiguous()
 
     inputs = stacked([pool.columns(sentinels) for pool, sentinels in jobs])
-    scores, loadings = map(stacked, zip(*(pool.factors(FACTORS) for pool, _ in jobs), strict=True))
     n, width = inputs.shape[2], settings.hidden
+    scores, loadings = map(
+        stacked, zip(*(pool.factors(max(FACTORS, 2 * n)) for pool, _ in jobs), strict=True)
+    )
     initial = _initial_layers(n, width, loadings.shape[2], settings.bias, settings.seed)
     first, second = (layer.to(device).repeat(len(jobs), 1, 1) for layer in initial)
     if settings.bias:  # a constant input, and a frozen last unit that passes it on
@@ -94,9 +100,9 @@ def _train_batch(
         first[:, -1, -1] = 1.0
 
     awake = (inputs @ first > 0).flatten(0, 1).any(dim=0)
-    layers = [first[:, :, awake].contiguous(), second[:, awake].contiguous()]
-    _descend(layers, inputs, scores, loadings, settings)
-    first[:, :, awake], second[:, awake] = layers
+    with _one_thread():
+        trained = _descend(first[:, :, awake], second[:, awake], inputs, scores, loadings, settings)
+    first[:, :, awake], second[:, awake] = trained
 
     return [
         ShallowDecoder(w1[:n, :width], w1[n:, :width].sum(axis=0), w2[:width], w2[width:].sum(axis=0))
@@ -104,27 +110,42 @@ def _train_batch(
     ]
 
 
-@torch.no_grad()
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """Threads would reorder the sums, and the result would depend on the number of cores."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+
+
 def _descend(
-    layers: list[torch.Tensor],
+    first: torch.Tensor,
+    second: torch.Tensor,
     inputs: torch.Tensor,
     scores: torch.Tensor,
     loadings: torch.Tensor,
     settings: Training,
-) -> None:
-    """Minimise the mean square of `relu(inputs @ first) @ second - scores @ loadings`, in place."""
-    first, second = layers
-    gradients, means, squares = ([torch.zeros_like(layer) for layer in layers] for _ in range(3))
-    steps = [torch.zeros((), device=inputs.device) for _ in layers]
+) -> tuple[torch.Tensor, torch.Tensor]:
+    """Minimise the residual `[hidden, scores] @ [second; -loadings]` without ever forming it."""
+    left, right = torch.cat([inputs @ first, scores], dim=2), torch.cat([second, -loadings], dim=1)
+    first, second, hidden = first.contiguous(), right[:, : second.shape[1]], left[:, :, : second.shape[1]]
+    first_gradient, second_gradient = first.new_zeros(first.shape), second.new_zeros(second.shape)
+    weights, gradients = [first, *second], [first_gradient, *second_gradient]  # each one dense, for Adam
+    means, squares = ([torch.zeros_like(weight) for weight in weights] for _ in range(2))
+    steps = [first.new_zeros(()) for _ in weights]
     # The gradients below are those of half the sum of squares. Of all Adam's terms only eps feels the scale.
     eps = 1e-8 * inputs.shape[1] * second.shape[2] / 2
     options = dict(beta1=0.9, beta2=0.999, eps=eps, weight_decay=0, amsgrad=False, maximize=False, fused=True)
     for _ in range(settings.epochs):
-        hidden = torch.bmm(inputs, first).relu_()
-        torch.bmm(hidden.mT @ hidden, second, out=gradients[1])
-        gradients[1].baddbmm_(hidden.mT @ scores, loadings, alpha=-1)
-        backward = torch.bmm(hidden, second @ second.mT).baddbmm_(scores, loadings @ second.mT, alpha=-1)
-        torch.bmm(inputs.mT, backward.mul_(hidden.sign_()), out=gradients[0])
+        active = torch.bmm(inputs, first).relu_()
+        hidden.copy_(active)
+        torch.bmm(torch.bmm(active.mT, left), right, out=second_gradient)
+        backward = torch.bmm(left, torch.bmm(right, second.mT)).mul_(active.sign_())
+        torch.bmm(inputs.mT, backward, out=first_gradient)
         if settings.bias:
-            gradients[0][:, :, -1] = 0
-        adam(layers, gradients, means, squares, [], steps, lr=settings.learning_rate, **options)
+            first_gradient[:, :, -1] = 0
+        adam(weights, gradients, means, squares, [], steps, lr=settings.learning_rate, **options)
+    return first, second
