@@ -169,3 +169,12 @@ def test_unknown_names_are_refused_with_the_near_match():
         simulate("godwin")
     with pytest.raises(ValueError, match="Did you mean 'noise'"):
         simulate(nois=1)
+
+
+def test_shuffling_each_column_apart_changes_the_correlations_and_not_the_inference():
+    data = simulate("goodwin", 7, keep_samples=True, n_nodes=10)
+    both = data, data.observe(shuffled=True)
+    fits = [nl.NetworkInference(method="l1").fit_samples(d.samples, d.drives_with_baseline) for d in both]
+    np.testing.assert_allclose(fits[0].jacobian_, fits[1].jacobian_, atol=1e-9)
+    before, after = (baselines.correlation(d)[0][1:].max() for d in both)
+    assert before > 0.3 > 0.15 > after

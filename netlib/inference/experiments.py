@@ -7,20 +7,32 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from netlib.inference.protocols import Experiments, simulate
+from netlib.inference.protocols import PROTOCOLS, Experiments, simulate
 from netlib.inference.scoring import link_strengths, score
 from netlib.tasks import run
 
-VIEWS = ("variables", "hidden")  # settings that choose what is observed, and need no new simulation
+VIEWS = (
+    "variables",
+    "hidden",
+    "shuffled",
+)  # settings that choose what is observed, and need no new simulation
 SIGNS = {"activating": 1, "inhibiting": -1}
 
 
 def simulations(settings: Sequence[Mapping[str, Any]]) -> list[Experiments]:
     """Cached results of `simulate`, each seen through `Experiments.observe`; a setting holds both's arguments."""
-    jobs = [{key: value for key, value in setting.items() if key not in VIEWS} for setting in settings]
+    results = run(simulate, map(_job, settings), label="Simulating")
     views = [{key: setting[key] for key in VIEWS if key in setting} for setting in settings]
-    results = run(simulate, [{"system": "goodwin"} | job for job in jobs], label="Simulating")
     return [data.observe(**view) for data, view in zip(results, views, strict=True)]
+
+
+def _job(setting: Mapping[str, Any]) -> dict[str, Any]:
+    """Without the settings that restate the protocol, so that equal simulations share a cache entry."""
+    job = {"system": "goodwin", **setting}
+    usual = PROTOCOLS.get(job["system"])
+    return {
+        key: value for key, value in job.items() if key not in VIEWS and getattr(usual, key, ...) != value
+    }
 
 
 def curves(

@@ -82,15 +82,27 @@ class Experiments:
         samples = None if self.samples is None else self.samples.loc[:count]
         return replace(self, responses=self.responses[:count], drives=self.drives[:count], samples=samples)
 
-    def observe(self, variables: Sequence[str] | None = None, hidden: float = 0.0) -> "Experiments":
-        """Keep some variables, and hide a random share of the units, which are still driven."""
-        order = np.random.default_rng(0).permutation(len(self.links))
+    def observe(
+        self, variables: Sequence[str] | None = None, hidden: float = 0.0, shuffled: bool = False
+    ) -> "Experiments":
+        """Keep some variables, and hide a random share of the units, which are still driven.
+
+        `shuffled` puts each column's samples in an order of its own, as if recorded at different times.
+        """
+        if not 0 <= hidden < 1:
+            raise ValueError(f"`hidden` is a share of the units, from 0 to below 1, not {hidden}.")
+        rng = np.random.default_rng(0)
+        order = rng.permutation(len(self.links))
         nodes = self.links.index[np.sort(order[round(hidden * len(order)) :])]
         columns = self.responses.columns
         kept = columns.get_level_values(0).isin(nodes)
         if variables is not None:
             kept &= columns.get_level_values(-1).isin(variables)
         samples = None if self.samples is None else self.samples.loc[:, kept]
+        if shuffled and samples is not None:
+            by_experiment = samples.to_numpy().reshape(len(self.drives) + 1, -1, samples.shape[1])
+            values = np.concatenate(rng.permuted(by_experiment, axis=1))
+            samples = pd.DataFrame(values, samples.index, samples.columns)
         links, jacobian = self.links.loc[nodes, nodes], self.jacobian.loc[nodes, kept]
         return Experiments(self.responses.loc[:, kept], self.drives[nodes], links, jacobian, samples)
 
