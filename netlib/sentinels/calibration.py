@@ -40,11 +40,6 @@ def calibrate(
     readings: np.ndarray, seen: tuple[float, float], decode_sentinels: Callable[[np.ndarray], np.ndarray]
 ) -> Calibration:
     """Map the readings onto the range `seen` in training (Eq. 29), then fit the way back (Eq. 30)."""
-    if readings.size == 0 or readings.min() == readings.max():
-        raise ValueError(
-            "The sentinels' readings do not vary, so they give no scale to calibrate on. "
-            "Pass readings from several conditions, ideally spanning the system's range."
-        )
     inward = Affine.between((float(readings.min()), float(readings.max())), seen)
     decoded = decode_sentinels(inward(readings)).ravel()
     gain, offset = np.linalg.lstsq(np.column_stack([decoded, np.ones_like(decoded)]), readings.ravel())[0]

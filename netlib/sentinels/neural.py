@@ -102,6 +102,8 @@ def _train_batch(
     awake = (inputs @ first > 0).flatten(0, 1).any(dim=0)
     with _one_thread():
         trained = _descend(first[:, :, awake], second[:, awake], inputs, scores, loadings, settings)
+    if not all(layer.isfinite().all() for layer in trained):
+        raise ValueError(f"The NN diverged at learning_rate={settings.learning_rate:g}. Give a smaller one.")
     first[:, :, awake], second[:, awake] = trained
 
     return [
