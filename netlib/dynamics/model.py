@@ -24,7 +24,7 @@ def first_variable(x: Values, c: Values) -> Values:
 class Model:
     """What a node does, given its own state and sums over its incoming edges.
 
-    The functions are plain scalar Python, which numba compiles. In them `x` is the tuple of the node's
+    The functions are plain scalar Python, compiled on first use. In them `x` is the tuple of the node's
     variables, `s` the tuple of its edge sums, `p` the control value and `c` the tuple of its constants.
 
     Attributes:
@@ -45,6 +45,8 @@ class Model:
         warm_start: Sweep downwards, starting each value from the last one's final state.
         widen_to: Double the range until the mean state at its middle reaches this.
         trim_below: Cut a fifth off an end of the range while the mean state there is below this.
+        stiff: False takes an explicit method, which is quicker where the path matters more than its end.
+        max_step: The longest step. An explicit term left at its stability limit rings and never settles.
         equilibrium: `equilibrium(wiring, values)` replaces integration where a formula exists.
     """
 
@@ -64,6 +66,8 @@ class Model:
     warm_start: bool = False
     widen_to: float | None = None
     trim_below: float | None = None
+    stiff: bool = True
+    max_step: float = np.inf
     equilibrium: Callable[[Wiring, np.ndarray], np.ndarray] | None = None
 
     def __post_init__(self) -> None:
@@ -71,6 +75,20 @@ class Model:
             raise unknown("coupling", self.coupling, COUPLINGS)
         if self.pair and self.coupling != "adjacency":
             raise ValueError("A model with `pair` has adjacency coupling: write any difference into `pair`.")
+
+    def count_messages(self) -> int:
+        """Calls the model once on numbers, where a slip in its tuples gives a readable error."""
+        half = np.float64(0.5)
+        x, c = (half,) * len(self.variables), (half,) * len(self.constants)
+        with np.errstate(all="ignore"):
+            messages = self.send(x, c)
+            rates = self.rate(x, messages, half, c) if isinstance(messages, tuple) else None
+        if not isinstance(rates, tuple) or len(rates) != len(x):
+            raise ValueError(
+                f"`send` and `rate` of {self.name} must return tuples, such as `(value,)`; "
+                f"`rate` returns one value for each of {self.variables}."
+            )
+        return len(messages)
 
     def node_constants(self, wiring: Wiring, seed: int, given: Mapping[str, Any] | None = None) -> np.ndarray:
         """Constants by nodes. Each name has its own random stream, which variants of a model share."""

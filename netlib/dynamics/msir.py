@@ -25,6 +25,8 @@ def msir(name: str, D_I: float) -> Model:
         control="beta",
         span=epidemic_span,
         t_max=100,
+        stiff=False,
+        max_step=1.5,
         widen_to=0.1,
         trim_below=FLAT,
     )

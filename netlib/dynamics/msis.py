@@ -25,6 +25,7 @@ def msis(name: str, D_I: float) -> Model:
         control="beta",
         span=epidemic_span,
         t_max=100,
+        max_step=1.0,
         warm_start=True,
         widen_to=0.1,
         trim_below=FLAT,

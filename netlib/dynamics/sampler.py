@@ -8,8 +8,7 @@ import numpy as np
 from numba import njit, typeof, types
 
 from netlib.dynamics.catalogue import find_model
-from netlib.dynamics.field import FIELD, NETWORK, ROW, ROWS, Network, bind
-from netlib.dynamics.lanes import FAST, LANES
+from netlib.dynamics.kernel import KERNEL, LANES, MEMORY, Memory, Writer, allocate, compile_kernel
 from netlib.dynamics.model import Model
 from netlib.dynamics.wiring import Wiring
 from netlib.errors import unknown
@@ -67,20 +66,26 @@ def sample(
     if np.prod(shape, dtype=float) > MAX_VALUES:
         raise ValueError(f"Samples of shape {shape} pass the limit of {MAX_VALUES:,} values. Record fewer.")
 
-    field, network = bind(model, wiring, model.node_constants(wiring, seed, constants), LANES)
-    network.control[:] = control
+    width, kernel = len(model.variables), compile_kernel(_write_rates, model, LANES)
+    own = model.node_constants(wiring, seed, constants)
+    memory = allocate(model, wiring, own, 2 * width + model.count_messages(), 1, LANES)
+    memory.registers[0] = control
     samples, order = np.empty(shape), np.argsort(steps)
+    path = np.empty((len(steps), len(recorded), len(wiring.labels), LANES))
+    options = dt, scheme == "heun", 0.0 if model.nonnegative else -np.inf, steps[order], np.array(recorded)
     for first in range(0, len(starts), LANES):
         batch = np.minimum(np.arange(first, first + LANES), len(starts) - 1)
-        state, push = (values[batch].T.reshape(len(strengths), -1).copy() for values in (starts, pushes))
-        path = np.empty((len(steps), len(recorded), state.shape[1]))
-        rng = np.random.default_rng([seed, first])
-        options = dt, scheme == "heun", model.nonnegative
+        memory.slots[:width] = starts[batch].T
         _advance(
-            field, network, state, push, strengths, rng, *options, steps[order], np.array(recorded), path
+            kernel,
+            memory,
+            pushes[batch].T.flatten(),
+            strengths,
+            np.random.default_rng([seed, first]),
+            *options,
+            path,
         )
-        by_lane = path.reshape(len(steps), len(recorded), len(wiring.labels), LANES).transpose(3, 0, 2, 1)
-        samples[first : first + LANES, order] = by_lane[: len(starts) - first]
+        samples[first : first + LANES, order] = path.transpose(3, 0, 2, 1)[: len(starts) - first]
     for experiment in np.flatnonzero(~np.isfinite(samples).all(axis=(1, 2, 3))):
         raise ValueError(
             f"{model.name} diverged in experiment {experiment}. Lower `dt`, the drives or the noise."
@@ -111,42 +116,54 @@ def _experiments(model: Model, n_nodes: int, initial: Any, drives: Mapping[str, 
     return list(both)
 
 
-_FLAG, _INTEGERS, _RNG = types.boolean, types.int64[::1], typeof(np.random.default_rng(0))
-_ARGUMENTS = FIELD, NETWORK, ROWS, ROWS, ROW, _RNG, types.float64, _FLAG, _FLAG, _INTEGERS, _INTEGERS
+def _write_rates(kernel: Writer) -> None:
+    """The slots hold the state, then its rates, then its messages."""
+    width = len(kernel.model.variables)
+    messages = range(2 * width, 2 * width + kernel.model.count_messages())
+    with kernel.each_node():
+        kernel.store(messages, kernel.send(kernel.load(range(width))))
+    with kernel.each_node():
+        sums, control = kernel.edge_sums(messages, kernel.load(messages)), kernel.read(kernel.register(0))
+        kernel.store(range(width, 2 * width), kernel.rate(kernel.load(range(width)), sums, control))
 
 
-@njit(types.void(*_ARGUMENTS, types.float64[:, :, ::1]), cache=True, **FAST)
+_REAL, _INTEGERS, _RNG = types.float64, types.int64[::1], typeof(np.random.default_rng(0))
+_ARGUMENTS = KERNEL, MEMORY, _REAL[::1], _REAL[::1], _RNG, _REAL, types.boolean, _REAL, _INTEGERS, _INTEGERS
+
+
+@njit(types.void(*_ARGUMENTS, _REAL[:, :, :, ::1]), cache=True)
 def _advance(
-    field: Any,
-    network: Network,
-    state: np.ndarray,
-    push: np.ndarray,
+    kernel: Any,
+    memory: Memory,
+    drive: np.ndarray,
     strengths: np.ndarray,
     rng: np.random.Generator,
     dt: float,
     heun: bool,
-    nonnegative: bool,
+    floor: float,
     steps: np.ndarray,
     recorded: np.ndarray,
     path: np.ndarray,
 ) -> None:
-    slope, next_slope = np.empty_like(state), np.empty_like(state)
-    x, drive, f, g = state.ravel(), push.ravel(), slope.ravel(), next_slope.ravel()
-    floor = 0.0 if nonnegative else -np.inf
+    width, first_slope = len(strengths), np.empty_like(drive)
+    x, slope = memory.slots[:width].ravel(), memory.slots[width : 2 * width].ravel()
     for moment in range(len(steps)):
         for _ in range(steps[moment] - (steps[moment - 1] if moment else 0)):
-            field(state, network, False, slope)
-            for variable in range(len(state)):
+            kernel(memory)
+            for variable in range(width):
                 if strengths[variable] != 0:
-                    row, strength = state[variable], strengths[variable]
+                    row, strength = memory.slots[variable].ravel(), strengths[variable]
                     for n in range(len(row)):
                         row[n] += strength * rng.standard_normal()
             for n in range(len(x)):
-                x[n] = max(x[n] + dt * (f[n] + drive[n]), floor)
+                x[n] = np.maximum(x[n] + dt * (slope[n] + drive[n]), floor)
             if heun:
-                field(state, network, False, next_slope)
                 for n in range(len(x)):
-                    x[n] = max(x[n] + dt / 2 * (g[n] - f[n]), floor)
+                    first_slope[n] = slope[n]
+                kernel(memory)
+                for n in range(len(x)):
+                    x[n] = np.maximum(x[n] + dt / 2 * (slope[n] - first_slope[n]), floor)
         for column in range(len(recorded)):
-            for n in range(state.shape[1]):
-                path[moment, column, n] = state[recorded[column], n]
+            source, target = memory.slots[recorded[column]].ravel(), path[moment, column].ravel()
+            for n in range(len(source)):
+                target[n] = source[n]

@@ -19,5 +19,7 @@ SIR = Model(
     control="beta",
     span=epidemic_span,
     t_max=400,
+    stiff=False,
+    max_step=2.5,
     trim_below=FLAT,
 )

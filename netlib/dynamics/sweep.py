@@ -15,8 +15,9 @@ from netlib.dynamics.wiring import Wiring
 N_VALUES = 51
 MAX_CELLS = 500_000_000
 MAX_ADJUSTMENTS = 20
-TOLERANCE = 1e-4
-MOBILITY_STEP = 1.0  # mobility is explicit, with rates up to 2: longer steps would leave it ringing
+TOLERANCE = 5e-4
+STILL_MOVING = 0.05  # of the range: what the final drift would add over the whole horizon
+AGREEMENT = 4e-3  # of the range, between two runs; the finer one is about twenty times nearer the truth
 
 
 def sweep(
@@ -79,29 +80,33 @@ class _System:
         model = self.model
         if model.equilibrium:
             return model.equilibrium(self.wiring, values)
-        order = np.argsort(-values) if model.warm_start else np.arange(len(values))
-        final, drift = self._integrate(values[order], TOLERANCE)
-        variables = final[np.argsort(order)].swapaxes(0, 1)
+        if model.warm_start:
+            order = np.argsort(-values)
+            final = self._integrate(values[order], TOLERANCE / 2)[0][np.argsort(order)]  # errors add up
+        elif model.stiff:
+            final = self._settle(values)
+        else:
+            final = self._integrate(values, TOLERANCE / 10)[0]  # a digit more is cheap at fifth order
+        variables = final.swapaxes(0, 1)
         return model.observe(variables) if model.observe else variables[0]
 
-    def _integrate(self, values: np.ndarray, tolerance: float) -> tuple[np.ndarray, np.ndarray]:
-        from netlib.dynamics.field import bind
-        from netlib.dynamics.lanes import LANES
-        from netlib.dynamics.rosenbrock import integrate
+    def _settle(self, values: np.ndarray) -> np.ndarray:
+        """A state at rest forgets the errors on its way. One that still moves at the end keeps them, and a
+        node caught in the act of tipping magnifies them: such values are redone until two runs agree."""
+        tolerance = TOLERANCE
+        final, drift = self._integrate(values, tolerance)
+        doubtful = np.flatnonzero(drift * self.t_max * np.abs(final).max() > STILL_MOVING * np.ptp(final))
+        while len(doubtful) and tolerance > 1e-9:
+            tolerance /= 20
+            finer = self._integrate(values[doubtful], tolerance)[0]
+            change, final[doubtful] = np.abs(finer - final[doubtful]).max(axis=2), finer
+            doubtful = doubtful[(change > AGREEMENT * np.ptp(final, axis=(0, 2)) + 1e-9).any(axis=1)]
+        return final
 
-        model = self.model
-        lanes = 1 if model.warm_start or len(values) < 3 else LANES
-        field, network = bind(model, self.wiring, self.constants, lanes)
-        max_step = MOBILITY_STEP if model.coupling == "mobility" else np.inf
-        final, drift = np.empty((len(values), *self.initial.shape)), np.empty(len(values))
-        settings = self.t_max, tolerance, max_step, model.warm_start, model.nonnegative
-        failed = integrate(field, network, values, self.initial, *settings, final, drift)
-        if failed >= 0:
-            raise ValueError(
-                f"{model.name} diverged at {model.control} = {values[failed]:g}: its state grows without bound "
-                "or stops being a number. Choose other `values` or another `initial` state, or check the equation."
-            )
-        return final, drift
+    def _integrate(self, values: np.ndarray, tolerance: float) -> tuple[np.ndarray, np.ndarray]:
+        from netlib.dynamics.integrator import integrate
+
+        return integrate(self.model, self.wiring, self.constants, values, self.initial, self.t_max, tolerance)
 
     def span(self) -> tuple[float, float]:
         """The model's range on this wiring, widened and trimmed as in section 4.4.4 of the paper."""
