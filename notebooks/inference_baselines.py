@@ -45,7 +45,7 @@ from netlib.inference.experiments import curves
 
 chapter = Chapter(profile)
 n_networks = chapter.pick(n_networks, quick=1, paper=10)
-seeds = figures.ensemble(chapter, n_networks, seed, "of the Goodwin networks")
+seeds = figures.ensemble(chapter, n_networks, seed, "Goodwin network" + "s" * (n_networks > 1))
 counts = chapter.pick(experiments, quick=[10, 25], paper=[5, 10, 15, 20, 25, 31])
 
 # %%
@@ -121,6 +121,7 @@ chapter.figure(
 chapter.table(variants, result, caption="The mean AUC of every variant after 25 experiments.")
 
 # %% [markdown]
+# The rivals need no drives, so they lead while the experiments are too few for a sparse solution.
 # Centring matters. Pooled samples mostly reflect the drives, whereas the fluctuations about each mean are shaped by the
 # links. The symmetric measures cannot tell $j \to i$ from $i \to j$, so on these directed networks about half of their best
 # guesses are wrong; the AUC hardly notices, and the AUPR does. All the rivals live on simultaneous samples, and transfer

@@ -90,7 +90,8 @@ chapter.say(
 # ## Inference
 #
 # Each experiment adds a small constant source to all ten variables and takes 300 samples, seven hours apart, which is
-# fewer than four a cycle. From ten experiments on, the solution is that of least squares.
+# fewer than four a cycle. From ten experiments on, the solution is that of least squares, which
+# is at its most fragile at exactly ten ({doc}`inference_limits`).
 
 # %%
 l1 = {"l1": nl.NetworkInference(method="l1")}
@@ -148,10 +149,10 @@ chapter.claims(
     ),
     *(
         Claim(
-            f"The clock's AUC rises with the experiments, at noise {noise:g}: gain from 10 to 20",
+            f"The clock's AUC rises with the experiments, at noise {noise:g}: gain from 6 to 20",
             "increases",
             result,
-            lambda t, noise=noise: figures.gap(auc(t, noise), auc(t, noise, 10)),
+            lambda t, noise=noise: figures.gap(auc(t, noise), auc(t, noise, 6)),
             lambda v: v > 0,
             "{:+.3f}",
         )

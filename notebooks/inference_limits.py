@@ -10,7 +10,7 @@
 #
 # {eq}`eq-basis-pursuit` fits its equations *exactly*, errors included. While experiments are few, the solver has many
 # columns to choose from, and absorbs the errors with small coefficients. As $M$ nears the number of independent columns,
-# there is no choice left. The matrix becomes nearly singular, and an error $e$ in the equations is amplified:
+# there is no choice left. A square random matrix is nearly singular, and amplifies an error $e$ in the equations:
 #
 # $$ \lVert \hat J_i - J_i \rVert \le \frac{\lVert e \rVert}{\sigma_{\min}(\Delta z)}. $$ (eq-amplification)
 #

@@ -12,7 +12,8 @@
 # nonlinear, so the linearisation is now a real approximation.
 #
 # The paper draws each link with probability 0.01. That leaves half an input a gene, and most genes with none. We run
-# that network, and one with four inputs a gene, as in the other chapters.
+# that network, and one with four inputs a gene, as in the other chapters. Since the main text gives no equation, we also
+# run the sparse network with a basal rate of 0.5 added to every gene.
 
 # %% tags=["parameters"]
 profile = "quick"  # "quick" or "paper"
@@ -22,12 +23,15 @@ experiments = None  # Numbers of experiments to score, separated by commas
 
 
 # %% tags=["hide-input"]
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 import netlib as nl
 from bookkit import Chapter, Claim
 from bookkit import inference_figures as figures
+from netlib.dynamics.regulators import REGULATORS, basal_rate
 from netlib.inference.experiments import curves, simulations
 
 chapter = Chapter(profile)
@@ -37,9 +41,12 @@ counts = figures.pick_counts(chapter, experiments)
 
 # %%
 l1 = {"l1": nl.NetworkInference(method="l1")}
+sparse = {"system": "regulators", "topology": "random", "degree": 0.01 * 49}
+expressed = replace(REGULATORS, constants={"basal": lambda wiring: 0.5 + basal_rate(wiring)})
 conditions = {
     "four inputs": {"system": "regulators"},
-    "p = 0.01": {"system": "regulators", "topology": "random", "degree": 0.01 * 49},
+    "p = 0.01": sparse,
+    "p = 0.01 and a basal rate": sparse | {"model": expressed},
 }
 table = curves(l1, conditions, counts, seeds, by_sign=True)
 
@@ -48,7 +55,7 @@ result = chapter.record("inference_regulators", table)
 
 
 def draw(table):
-    figure, axes = figures.panels(2, sharey=True)
+    figure, axes = figures.panels(3, sharey=True)
     for ax, (name, rows) in zip(axes, table.groupby("condition", sort=False), strict=True):
         figures.lines(ax, rows, hue="links", legend="links" if ax is axes[0] else None, title=name)
     return figure
@@ -59,7 +66,7 @@ chapter.figure(
     result,
     label="fig-inference-regulators",
     caption="Gene regulators, on the denser wiring and on the paper's." + figures.BAND,
-    alt="AUC against experiments: near 1 with four inputs, and lower and more variable on the very sparse wiring.",
+    alt="AUC against experiments: near 1 with four inputs, lower and more variable on the very sparse wiring, and higher again with a basal rate.",
 )
 chapter.table(
     lambda t: figures.summary("wiring: links")(t.assign(condition=t.condition + ": " + t.links)),
@@ -70,7 +77,7 @@ chapter.table(
 # %% [markdown]
 # ## A sparser network can be harder
 #
-# A gene with no input rests at $x = 0$, where $h'(0) = 0$. Its outgoing links exist, but their entries of the Jacobian
+# Without a basal rate, a gene with no input rests at $x = 0$, where $h'(0) = 0$. Its outgoing links exist, but their entries of the Jacobian
 # vanish, so no linear response can show them. We count the links whose true entry is below a tenth of their weight.
 
 # %%
@@ -85,7 +92,7 @@ shares = chapter.record("inference_silent_links", pd.DataFrame(silent.items(), c
 chapter.say(
     lambda t: (
         "Such silent links make up "
-        + " and ".join(f"{row.share:.0%} with {row.wiring}" for row in t.itertuples())
+        + ", ".join(f"{row.share:.0%} with {row.wiring}" for row in t.itertuples())
         + "."
     ),
     shares,
@@ -123,7 +130,7 @@ chapter.claims(
 )
 chapter.choices(
     {
-        "Regulators' equation": "The main text gives none. Ours has Hill exponent 2, weights uniform on [0.4, 0.6] and no basal expression. A basal rate would wake the silent links, so the verdict for p = 0.01 is on our model, and need not hold for the paper's.",
+        "Regulators' equation": "The main text gives none. Ours has Hill exponent 2, weights uniform on [0.4, 0.6] and a basal rate of 0 or 0.5. The result for p = 0.01 depends on that rate, so we report both.",
         "Regulators' protocol": "Drives uniform on [−0.3, 0.3], noise 0.05 dW, step 0.05, a transient of 20, then 100 samples 2 apart. Levels are not clipped at zero.",
     }
 )

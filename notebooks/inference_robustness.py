@@ -114,6 +114,7 @@ size_result = chapter.record("inference_size", by_size)
 def draw_size(table):
     figure, (left, right) = figures.panels(2)
     figures.lines(left, table, hue="condition", legend="units $N$")
+    sns.move_legend(left, "center left", bbox_to_anchor=(1, 0.5))
     need = needed(table)
     figures.lines(right, need, x="condition", y="needed", xlabel="units $N$")
     right.axline((0, 0), slope=1, color="k", linestyle=":", label="$M = N$")

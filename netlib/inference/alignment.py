@@ -22,6 +22,23 @@ class Design:
     owners: np.ndarray  # (P,) the position of each column's node
     drives: np.ndarray  # (M, N); where only the targets are known, 1 marks them
 
+    @property
+    def slots(self) -> np.ndarray:
+        """The positions of each node's columns, by the variables' names, padded with -1."""
+        by_name = np.argsort([str(column) for column in self.responses.columns], kind="stable")
+        places = pd.Series(self.owners[by_name]).groupby(self.owners[by_name]).cumcount().to_numpy()
+        slots = np.full((len(self.nodes), places.max() + 1), -1)
+        slots[self.owners[by_name], places] = by_name
+        return slots
+
+    def leading_columns(self) -> np.ndarray:
+        """For each node, the column of the variable that responds most distinctly to a node's own drive."""
+        squares, slots = self.responses.to_numpy() ** 2, self.slots
+        own = np.sum(squares * (self.drives != 0)[:, self.owners], axis=0)
+        shares = own / squares.sum(axis=0).clip(min=np.finfo(float).tiny)
+        columns = slots[:, np.sum(shares[slots] * (slots >= 0), axis=0).argmax()]
+        return np.where(columns >= 0, columns, slots[:, 0])
+
 
 def from_means(responses: Any, drives: Any, targets: Any) -> Design:
     table = numbers(responses, "responses")

@@ -1,7 +1,7 @@
 """Infer who acts on whom from the shifts of mean states under constant drives."""
 
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -111,57 +111,83 @@ class NetworkInference(RegressorMixin, BaseEstimator):
     def _fit(self, design: Design, strengths_known: bool, deviations: pd.DataFrame | None) -> Self:
         if self.method not in METHODS:
             raise unknown("method", self.method, METHODS)
-        nodes = design.nodes
-        required = _pairs(dict.fromkeys(self.required or (), 1), nodes) > 0
-        forbidden = _pairs(dict.fromkeys(self.forbidden or (), 1), nodes) > 0
+        nodes, undriven = design.nodes, ~design.drives.any(axis=0)
+        required, forbidden = (_pairs(dict.fromkeys(map(tuple, edges or ()), 1), nodes) > 0 for edges in (self.required, self.forbidden))
         if (clashes := np.argwhere(required & forbidden)).size:
             both = listed((nodes[source], nodes[target]) for target, source in clashes)
             raise ValueError(f"The edges {both} are both required and forbidden. Drop one of the two.")
-        with tqdm(desc="Inferring", total=len(nodes), delay=2, mininterval=1, leave=False) as bar:
-            jacobian = self._l1(design, strengths_known, required, forbidden, bar.update)
+        if self.method == "l1":
+            jacobian = self._minimum_l1(design, strengths_known, required, forbidden)
             scores = np.abs(_strongest(jacobian, design.owners))
+        else:
+            jacobian, scores = self._posterior(design, strengths_known, deviations, required, forbidden)
         np.fill_diagonal(scores, 0)
-        self.undriven_ = nodes[~design.drives.any(axis=0)].tolist()
-        if (blank := np.isnan(jacobian).all(axis=1)).any():
-            scores[blank] = np.nan
-            message = (
-                f"Nodes {listed(nodes[blank])} were never driven: their inputs are unknown, shown as NaN."
-            )
+        if undriven.any() and (strengths_known or self.method == "l1"):
+            jacobian[undriven] = scores[undriven] = np.nan
+            message = f"Nodes {listed(nodes[undriven])} were never driven: their inputs are unknown, shown as NaN."
             warnings.warn(message, stacklevel=3)
         self.jacobian_ = pd.DataFrame(jacobian, nodes, design.responses.columns)
         self.scores_ = pd.DataFrame(scores, nodes, nodes)
-        self.owners_, self.n_features_in_ = design.owners, len(design.owners)
+        self.undriven_, self.owners_ = nodes[undriven].tolist(), design.owners
+        self.n_features_in_ = len(design.owners)
         return self
 
-    def _l1(
+    def _posterior(
         self,
         design: Design,
         strengths_known: bool,
+        deviations: pd.DataFrame | None,
         required: np.ndarray,
         forbidden: np.ndarray,
-        report: Callable,
+    ) -> tuple[np.ndarray, np.ndarray]:
+        from netlib.inference.posterior import ROUNDS
+        from netlib.inference.regressions import from_drives, from_targets
+
+        if self.signs or self.tolerance:
+            raise ValueError('`signs` and `tolerance` need method="l1"; the default learns both from the data.')
+        odds = np.where(required, 1e3 * len(required), 1.0 - forbidden) * (1 - np.eye(len(required)))
+        rng = np.random.default_rng(self.random_state)
+        with _progress(ROUNDS, "round") as bar:
+            if np.count_nonzero(design.drives, axis=1).max() > 1:
+                jacobian, scores = from_drives(design, deviations, odds, rng, bar.update)
+            else:
+                jacobian, scores = from_targets(design, odds, rng, bar.update)
+                if strengths_known:  # each node's own experiments give its rate
+                    unit = -(design.responses.to_numpy() @ jacobian.T) * (design.drives != 0)
+                    rates = np.sum(unit * design.drives, axis=0) / np.sum(unit**2, axis=0).clip(min=1e-300)
+                    jacobian *= rates[:, None]
+        return jacobian, np.where(required, 1.0, scores)
+
+    def _minimum_l1(
+        self, design: Design, strengths_known: bool, required: np.ndarray, forbidden: np.ndarray
     ) -> np.ndarray:
-        responses, drives, owners = design.responses.to_numpy(), design.drives, design.owners
-        if self.signs or self.tolerance or forbidden.any():
+        from netlib.inference.l1 import solve_rows
+
+        responses, owners = design.responses.to_numpy(), design.owners
+        signs = _pairs(self.signs or {}, design.nodes)[:, owners]
+        known, excluded = required[:, owners], forbidden[:, owners]
+
+        def solve(matrix: np.ndarray, sides: np.ndarray, rows: Any) -> np.ndarray:
+            if not (signs[rows].any() or excluded[rows].any() or self.tolerance):
+                return solve_rows(matrix, sides, known[rows] if known.any() else None, bar.update)
             from netlib.inference.constrained import solve_constrained
 
-            signs = _pairs(self.signs or {}, design.nodes)[:, owners]
-            known, excluded = required[:, owners], forbidden[:, owners]
-            jacobian = solve_constrained(
-                responses,
-                -drives,
-                signs=signs,
-                known=known,
-                excluded=excluded,
-                tolerance=self.tolerance,
-                progress=report,
-            )
-        else:
-            from netlib.inference.l1 import solve_rows
+            limits = {"signs": signs[rows], "known": known[rows], "excluded": excluded[rows]}
+            return solve_constrained(matrix, sides, **limits, tolerance=self.tolerance, progress=bar.update)
 
-            jacobian = solve_rows(responses, -drives, required[:, owners] if required.any() else None, report)
-        jacobian[~drives.any(axis=0)] = np.nan
+        with _progress(len(design.nodes), "row") as bar:
+            if strengths_known:
+                return solve(responses, -design.drives, slice(None))
+            jacobian, leading = np.zeros(known.shape), design.leading_columns()
+            for node in np.flatnonzero(design.drives.any(axis=0)):  # its drive is zero in all other experiments
+                others = responses * (design.drives[:, [node]] == 0)
+                jacobian[node] = solve(others * (owners != node), others[:, [leading[node]]], [node])[0]
+                jacobian[node, leading[node]] = -1
         return jacobian
+
+
+def _progress(total: int, unit: str) -> tqdm:
+    return tqdm(desc="Inferring", total=total, unit=unit, delay=2, mininterval=1)
 
 
 def _pairs(values: Mapping[Edge, int], nodes: pd.Index) -> np.ndarray:

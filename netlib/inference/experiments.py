@@ -11,16 +11,12 @@ from netlib.inference.protocols import PROTOCOLS, Experiments, simulate
 from netlib.inference.scoring import link_strengths, score
 from netlib.tasks import run
 
-VIEWS = (
-    "variables",
-    "hidden",
-    "shuffled",
-)  # settings that choose what is observed, and need no new simulation
+VIEWS = ("variables", "hidden", "shuffled")  # these choose what is observed, and need no new simulation
 SIGNS = {"activating": 1, "inhibiting": -1}
 
 
 def simulations(settings: Sequence[Mapping[str, Any]]) -> list[Experiments]:
-    """Cached results of `simulate`, each seen through `Experiments.observe`; a setting holds both's arguments."""
+    """Cached results of `simulate`, seen through `Experiments.observe`. A setting has arguments of both."""
     results = run(simulate, map(_job, settings), label="Simulating")
     views = [{key: setting[key] for key in VIEWS if key in setting} for setting in settings]
     return [data.observe(**view) for data, view in zip(results, views, strict=True)]
@@ -46,7 +42,7 @@ def curves(
 
     A method is an estimator with `fit(responses, drives)` and `scores_`, or a function from `Experiments` to
     scores. A condition is a setting of `simulations`. `by_sign` also scores an estimator's `jacobian_` on the
-    activating and the inhibiting links. The columns are condition, seed, method, experiments, links, auc, aupr.
+    activating and the inhibiting links. Columns: condition, seed, method, experiments, links, auc, aupr.
     """
     counts, seeds, tables = sorted({int(count) for count in counts}), [int(seed) for seed in seeds], []
     if not (counts and seeds):

@@ -22,7 +22,7 @@ LINEAR_DECAY = 6.0
 
 @dataclass(frozen=True)
 class Protocol:
-    """A system, its wiring (see `random_links`), and how it is driven and sampled. The defaults are Goodwin's."""
+    """A system, its wiring (see `random_links`), its drives and its sampling. The defaults are Goodwin's."""
 
     model: Model | None = GOODWIN  # None: the linear system, solved in closed form
     n_nodes: int = 50
@@ -49,11 +49,12 @@ PROTOCOLS = {
         scheme="heun", n_samples=1000, interval=0.5,
     ),
     "regulators": Protocol(
-        REGULATORS, weights=(0.4, 0.6), signs="by_source", driven="x", drive=("uniform", -0.3, 0.3), noise=0.05,
-        dt=0.05, transient=20.0, interval=2.0,
+        REGULATORS, weights=(0.4, 0.6), signs="by_source", driven="x", drive=("uniform", -0.3, 0.3),
+        noise=0.05, dt=0.05, transient=20.0, interval=2.0,
     ),
     "clock": Protocol(
-        CLOCK, driven=None, drive=("uniform", 0.0, 0.01), noise=0.01, transient=200.0, n_samples=300, interval=7.0
+        CLOCK, driven=None, drive=("uniform", 0.0, 0.01), noise=0.01, transient=200.0,
+        n_samples=300, interval=7.0,
     ),
     "linear": Protocol(None, n_nodes=100, degree=6, signs="by_link", drive=("normal", 0.0, 1.0), noise=0.02),
 }
