@@ -1,0 +1,1 @@
+"""Read tables and networks from files as people have them."""
