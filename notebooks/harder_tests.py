@@ -90,6 +90,8 @@ chapter.table(seed_summary, spread, caption="n-RMSE in percent: mean and standar
 #
 # A value held out at random has neighbours in the training set, 2 % of the sweep away, so the decoder need only
 # interpolate. Holding out ten values in a row is harder, and at either end of the sweep it asks for extrapolation.
+# The blocks also differ in themselves: little happens at the low end of most sweeps. Together they cover the sweep, so
+# it is their mean that compares with the random split.
 
 # %%
 trials = [Trial("own", (name,), (name,)) for name in study.pool[:2]] + pooled(study.pool)
@@ -210,12 +212,9 @@ def on_each_network(table):
     return tally(errors["C11L1"] < errors[["SIS", "SIR"]].min(axis=1))
 
 
-def block_cost(fifths):
-    def measure(table):
-        errors = wide(table, "held_out", "source")["C11"]
-        return errors[fifths].mean() / errors["random"]
-
-    return measure
+def block_costs(table):
+    errors = wide(table, "held_out", "source")["C11"]
+    return errors.drop("random") / errors["random"]
 
 
 def family_cost(table):
@@ -240,16 +239,16 @@ chapter.claims(
         OF,
     ),
     claims_on(block)(
-        "C11 bridges an inner block at under twice its usual error",
+        "Over the five blocks, C11's error is under twice that of the random split",
         "our test",
-        block_cost(["second", "middle", "fourth"]),
+        lambda t: block_costs(t).mean(),
         under_two,
         "{:.1f} times",
     ),
     claims_on(block)(
-        "C11 reaches a block at either end at under twice its usual error",
+        "On the worst block, C11's error is under twice that of the random split",
         "our test",
-        block_cost(["lowest", "highest"]),
+        lambda t: block_costs(t).max(),
         under_two,
         "{:.1f} times",
     ),

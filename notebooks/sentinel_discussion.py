@@ -9,6 +9,9 @@
 # pool:
 #
 # $$ \text{price of novelty} = \frac{\text{n-RMSE}(\text{pool without } \mathrm T \to \mathrm T)}{\text{n-RMSE}(\text{pool} \to \mathrm T)} . $$ (eq-price-of-novelty)
+#
+# The numerator is taken over the whole sweep and the denominator over its held-out fifth, so a price near 1 can fall
+# on either side of it.
 
 # %% tags=["parameters"]
 profile = "quick"  # "quick" or "paper"

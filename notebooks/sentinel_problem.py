@@ -31,7 +31,7 @@ import pandas as pd
 import netlib as nl
 from bookkit import Chapter
 from bookkit.sentinel_figures import curves
-from bookkit.sentinel_study import claims_on
+from bookkit.sentinel_study import OF, claims_on, mostly, tally
 from bookkit.style import BLUE, GREY, ORANGE
 from netlib.datasets import get_network
 from netlib.sentinels.metrics import held_out, nrmse
@@ -141,10 +141,10 @@ chapter.claims(
         "{:.2f} %",
     ),
     claims_on(floor)(
-        "Equilibria are low-dimensional: ⌊ln N⌋ directions hold each of the 16 sweeps (our bar: under 5 %)",
+        "Equilibria are low-dimensional: ⌊ln N⌋ directions hold most sweeps (our bar: to within 1 %)",
         "low-dimensional",
-        lambda t: t.floor.max(),
-        lambda error: error < 5,
-        "{:.2f} % at worst",
+        lambda t: tally(t.floor < 1),
+        mostly,
+        OF,
     ),
 )

@@ -185,6 +185,6 @@ chapter.claims(
 chapter.choices(
     {
         "Classes under the other set-ups": "Section 2.4 sends the reader to S1 for them, but S1 is about the number of sentinels. They are in S2.",
-        "Per-node constants": "Those of NM, EUT and VEG are drawn independently of each other. The split among the five depends on that: from one shared draw they form a single class.",
+        "Per-node constants": "Those of NM, EUT and VEG are drawn independently of each other. The paper does not say so, and the split among the five depends on it, as Part III shows.",
     }
 )

@@ -68,7 +68,7 @@ chapter.figure(
     lambda t: heatmaps(cells(t)),
     result,
     label="fig-transfer-error",
-    caption="The error of each source (row) on each target (column), as a mean over networks. Pale is good. Look for the pale block of the first eleven dynamics and the dark columns of the last five. Compare the paper's Fig. 3.",
+    caption="The error of each source (row) on each target (column), as a mean over networks. Pale is good. Look for pale blocks among the first eleven dynamics, and for the dark columns of the last five. Compare the paper's Fig. 3.",
     alt="Heat maps of the n-RMSE by source and target, one for each decoder and selector.",
 )
 chapter.say(

@@ -59,7 +59,7 @@ def node_panels(table: pd.DataFrame) -> Figure:
         ax.add_collection(LineCollection(lines[name], color=COLORS[name], ls=style, lw=width, label=name))
     ax.set(xlim=(-0.02, 8), ylim=(0.97 - n_rows, 0.95), xticks=[], yticks=[], frame_on=False)
     ax.set_xlabel(f"control parameter, from {left:.3g} to {right:.3g} in each panel")
-    ax.set_ylabel(f"state, from {round(low, 3):.3g} to {high:.3g} in each panel")
+    ax.set_ylabel(f"state, from {round(low, 3):z.3g} to {high:.3g} in each panel")
     figure.legend(loc="outside upper center", ncols=len(series))
     return figure
 
@@ -69,7 +69,7 @@ def heatmaps(scores: pd.DataFrame, measure: str = "nrmse") -> Figure:
     decoders, selectors, order = scores.decoder.unique(), scores.selector.unique(), scores.target.unique()
     size = WIDTH, 2.25 * len(decoders) + 1.2
     figure, axes = plt.subplots(len(decoders), len(selectors), figsize=size, squeeze=False)
-    norm, palette = (PowerNorm(0.5, 0, 50), "rocket_r") if measure == "nrmse" else (LogNorm(0.1, 10), "vlag")
+    norm, palette = (PowerNorm(0.7, 0, 50), "rocket_r") if measure == "nrmse" else (LogNorm(0.1, 10), "vlag")
     for ax, (setup, rows) in zip(axes.flat, scores.groupby(SETUP, sort=False), strict=True):
         image = ax.imshow(wide(rows, "source", "target", measure).loc[order, order], palette, norm)
         place = ax.get_subplotspec()
@@ -80,7 +80,7 @@ def heatmaps(scores: pd.DataFrame, measure: str = "nrmse") -> Figure:
         if place.is_first_col():
             ax.set_yticks(range(len(order)), order, fontsize=7)
             ax.set_ylabel("source")
-    ticks = [0, 1, 5, 15, 30, 50] if measure == "nrmse" else [0.1, 0.3, 1, 3, 10]
+    ticks = [0, 2, 5, 10, 15, 30, 50] if measure == "nrmse" else [0.1, 0.3, 1, 3, 10]
     bar = dict(location="bottom", shrink=0.6, aspect=40, extend="max" if measure == "nrmse" else "both")
     figure.colorbar(image, ax=axes, label=NAMES[measure], ticks=ticks, format="%g", **bar)
     return figure
