@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import networkx as nx
 import numpy as np
 import pandas as pd
+from scipy.special import logit
 
 from netlib.dynamics.catalogue import TRANSFERABLE
 from netlib.dynamics.sampler import sample
@@ -15,6 +16,7 @@ from netlib.sentinels.model import SentinelModel
 from netlib.sentinels.transfer import score
 
 REPRODUCTION, DRIVE, NOISE = 2.0, 0.1, 0.02
+DOUBT = 1e-4  # neither end is ever certain
 
 
 def drive_epidemic(graph: nx.Graph, n_experiments: int, seed: int = 0) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -22,42 +24,44 @@ def drive_epidemic(graph: nx.Graph, n_experiments: int, seed: int = 0) -> tuple[
     drives = np.random.default_rng(seed).uniform(0, DRIVE, (n_experiments + 1, len(graph)))
     drives[0] = 0
     beta = REPRODUCTION / Wiring.of(graph).leading_eigenvalue
-    settings = {"drives": {"x": drives}, "noise": {"x": NOISE}, "control": beta, "dt": 0.05, "seed": seed}
-    means = sample(graph, "SIS", np.arange(40, 1040, 2), **settings).mean(axis=1)[..., 0]
-    return pd.DataFrame(means[1:] - means[0], columns=list(graph)), pd.DataFrame(
-        drives[1:], columns=list(graph)
-    )
+    times, noise = np.arange(40, 1040, 2), {"x": NOISE}
+    states = sample(graph, "SIS", times, dt=0.05, drives={"x": drives}, noise=noise, control=beta, seed=seed)
+    means, nodes = states.mean(axis=1)[..., 0], list(graph)
+    return pd.DataFrame(means[1:] - means[0], columns=nodes), pd.DataFrame(drives[1:], columns=nodes)
 
 
 def likeliest_graph(probabilities: pd.DataFrame) -> nx.Graph:
-    """The undirected graph of the likeliest pairs, as many as the probabilities add up to."""
-    rows, columns = np.triu_indices(len(probabilities), k=1)
-    matrix = probabilities.fillna(0).to_numpy()
-    chance = (matrix[rows, columns] + matrix[columns, rows]) / 2
-    kept = np.argsort(-chance, kind="stable")[: max(1, round(chance.sum()))]
-    graph = nx.empty_graph(probabilities.index)
-    graph.add_edges_from(
-        zip(probabilities.index[rows[kept]], probabilities.index[columns[kept]], strict=True)
-    )
-    return graph
+    """The undirected graph of the pairs that are likelier linked than not.
+
+    Each end of a pair gives its own evidence. Adding log odds lets a well-resolved node speak for its link to
+    a hub, whose own inputs are too many to resolve.
+    """
+    odds = logit(probabilities.clip(DOUBT, 1 - DOUBT))
+    prior = logit(probabilities.mean(axis=None))
+    return nx.from_pandas_adjacency((odds + odds.T > prior).astype(int))
 
 
-def close_loop(graph: nx.Graph, counts: Sequence[int], targets: Sequence[str], seed: int = 0) -> pd.DataFrame:
-    """Each target's error when its pool of other dynamics ran on the true, a random or an inferred graph."""
+def close_loop(
+    graph: nx.Graph, shares: Sequence[float], targets: Sequence[str], seed: int = 0
+) -> pd.DataFrame:
+    """Each target's error when its pool of other dynamics ran on the true, a shuffled or an inferred graph.
+
+    `shares` are the numbers of experiments, per node.
+    """
+    counts = [max(2, round(share * len(graph))) for share in shares]
     responses, drives = drive_epidemic(graph, max(counts), seed)
-    shuffled = dict(zip(graph, np.random.default_rng(seed).permutation(len(graph)), strict=True))
-    nodes, wrong = list(graph), nx.empty_graph(list(graph))
-    wrong.add_edges_from((nodes[shuffled[a]], nodes[shuffled[b]]) for a, b in graph.edges())
-    beliefs = [("true", 0, graph), ("shuffled", 0, wrong)]
-    for count in counts:
+    nodes, order = list(graph), np.random.default_rng(seed).permutation(len(graph))
+    shuffled = nx.relabel_nodes(graph, {node: nodes[new] for node, new in zip(nodes, order, strict=True)})
+    beliefs = [("true", 0.0, graph), ("shuffled", 0.0, shuffled)]
+    for share, count in zip(shares, counts, strict=True):
         inferred = NetworkInference(random_state=seed).fit(responses[:count], drives[:count])
-        beliefs.append(("inferred", count, likeliest_graph(inferred.scores_)))
+        beliefs.append(("inferred", share, likeliest_graph(inferred.scores_)))
     truth, rows = {target: sweep(graph, target) for target in targets}, []
-    for kind, count, belief in beliefs:
+    for kind, share, belief in beliefs:
         simulated = {name: sweep(belief, name) for name in TRANSFERABLE}
         shared = sum(graph.has_edge(*edge) for edge in belief.edges())
         f1 = 2 * shared / (graph.number_of_edges() + belief.number_of_edges())
         for target in targets:
             pool = {name: states for name, states in simulated.items() if name != target}
-            rows.append((kind, count, f1, target, *score(SentinelModel().fit(pool), truth[target])))
-    return pd.DataFrame(rows, columns=["graph", "experiments", "f1", "target", "nrmse", "ratio"])
+            rows.append((kind, share, f1, target, *score(SentinelModel().fit(pool), truth[target])))
+    return pd.DataFrame(rows, columns=["graph", "share", "f1", "target", "nrmse", "ratio"])

@@ -1,4 +1,4 @@
-"""The sentinel paper's equations for SciPy, written apart from netlib's models. The benchmark times them too."""
+"""The sentinel paper's equations for SciPy, written apart from netlib's models. The benchmark times them."""
 
 import networkx as nx
 import numpy as np

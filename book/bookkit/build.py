@@ -20,7 +20,7 @@ from netlib.errors import unknown
 GATHERING = "scorecard", "index"  # they read what the other chapters leave
 LARGE = "large_networks"
 PART_OF_CAPTION = {"Part I": "1", "Part II": "2", "Part III": "3", "Your own data": "3"}
-INPUTS = "netlib/**/*.*", "book/bookkit/*.py", "book/*/*.csv", "benchmarks/*.*", "notebooks/examples/**/*.*"
+INPUTS = "netlib/**/*.*", "book/bookkit/*.py", "book/*/*.csv", "benchmarks/results/*", "notebooks/examples/*"
 
 
 def paper_notebooks(part: str) -> dict[str, list[str]]:

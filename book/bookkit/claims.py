@@ -13,7 +13,7 @@ HOLDS, FAILS, UNTESTED = "holds", "does not hold", "not tested"
 
 @dataclass(frozen=True)
 class Claim:
-    """`measure` takes a result's table to a value, or to None if the table lacks it; `holds` judges the value."""
+    """`measure` takes a result's table to a value, or to None if the table lacks it; `holds` judges that."""
 
     text: str
     paper: str

@@ -17,6 +17,7 @@ from bookkit.paths import ROOT
 from netlib.cache import replacing
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+BAD_INPUT = "ValueError", "FileNotFoundError", "IsADirectoryError", "PermissionError"  # the message is enough
 
 
 class LocalKernelManager(AsyncKernelManager):
@@ -45,9 +46,10 @@ def execute(stem: str, source: Path, mode: str, parameters: dict[str, Any]) -> N
             progress_bar=False,
             stderr_file=sys.stderr,
             kernel_manager_class=LocalKernelManager,
+            shutdown_kernel="immediate",  # a graceful one takes seconds, and prints its own interrupt
         )
     except papermill.PapermillExecutionError as error:
-        where = "" if mode == "run" and error.ename == "ValueError" else "\n".join(["", *error.traceback])
+        where = "" if mode == "run" and error.ename in BAD_INPUT else "\n".join(["", *error.traceback])
         raise SystemExit(f"{stem} failed. {error.ename}: {error.evalue}{where}") from None
     with replacing(source / f"{stem}.ipynb") as draft:
         nbformat.write(_as_page(notebook, stem, parameters if mode == "run" else {}), draft)
@@ -71,7 +73,8 @@ def _as_page(notebook: Any, stem: str, given: dict[str, Any]) -> Any:
         notebook.cells.insert(1, nbformat.v4.new_markdown_cell(f"**Your parameters:** {settings}"))
     footer = (
         f"```{{admonition}} Run it yourself\n:class: tip\n`make run NB={stem}` runs this page again; add "
-        f'`ARGS="-p name value"` to change a parameter. {{download}}`Download the notebook <{stem}.ipynb>`.\n```'
+        f'`ARGS="-p name value"` to change a parameter. '
+        f"{{download}}`Download the notebook <{stem}.ipynb>`.\n```"
     )
     notebook.cells.append(nbformat.v4.new_markdown_cell(footer))
     return notebook

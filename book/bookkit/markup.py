@@ -46,7 +46,8 @@ def myst_figure(path: str, label: str, caption: str, alt: str) -> str:
 
 
 def myst_folded_image(title: str, path: str, alt: str) -> str:
-    return f"````{{dropdown}} {literal(title)}\n```{{image}} {path}\n:alt: {_quoted(alt)}\n:width: 100%\n```\n````\n"
+    image = f"```{{image}} {path}\n:alt: {_quoted(alt)}\n:width: 100%\n```"
+    return f"````{{dropdown}} {literal(title)}\n{image}\n````\n"
 
 
 def html_figure(path: Path, caption: str, alt: str) -> str:

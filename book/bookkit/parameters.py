@@ -1,8 +1,8 @@
 """A notebook's parameters: what its parameters cell declares, and what a user passes."""
 
 import ast
+import re
 import shlex
-from itertools import groupby
 from typing import Any
 
 import jupytext
@@ -30,25 +30,26 @@ def declared(stem: str) -> dict[str, tuple[Any, str]]:
 def parse(stem: str, arguments: str) -> dict[str, Any]:
     """Read `-p name value ...`. A value runs to the next `-p`, so a path may hold spaces."""
     known, given = declared(stem), {}
-    words = shlex.split(arguments)
-    groups = [list(group) for flag, group in groupby(words, lambda word: word == "-p") if not flag]
-    if words and (words[0] != "-p" or not groups or min(map(len, groups)) < 2):
+    before, *settings = re.split(r"(?:^|\s)-p(?=\s|$)", arguments)
+    pairs = [setting.strip().split(maxsplit=1) for setting in settings]
+    if before.strip() or any(len(pair) < 2 for pair in pairs):
         raise ValueError(f'ARGS takes "-p name value", any number of times; got {arguments!r}.')
-    for name, *value in groups:
+    for name, text in pairs:
         if name not in known:
             raise unknown(f"parameter of {stem}", name, known)
-        given[name] = _typed(name, " ".join(value), known[name][0])
+        quoted = text[0] in "'\"" or "\\ " in text  # elsewhere a quote is a letter, as in Ann's data.csv
+        given[name] = _typed(name, " ".join(shlex.split(text)) if quoted else text, known[name][0])
     return given
 
 
 def _typed(name: str, text: str, default: Any) -> Any:
     """Text stays text (`007`, `1e3`, `a,b`) unless it is spelled as Python would print the value."""
-    if isinstance(default, bool):
-        if text.lower() not in ("true", "false"):
-            raise ValueError(f"{name} takes True or False, not {text!r}.")
-        return text.lower() == "true"
     if isinstance(default, str):
         return text
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    if isinstance(default, bool):
+        raise ValueError(f"{name} takes True or False, not {text!r}.")
     numeric = isinstance(default, int | float)
     try:
         value = ast.literal_eval(text)

@@ -6,4 +6,4 @@ ROOT = Path(__file__).resolve().parents[2]
 NOTEBOOKS = ROOT / "notebooks"
 PUBLISHED = ROOT / "book" / "published"
 SOURCE = ROOT / "_build" / "source"  # executed notebooks and pages, as Sphinx reads them
-BENCHMARKS = ROOT / "benchmarks" / "results.csv"
+BENCHMARKS = ROOT / "benchmarks" / "results"

@@ -21,9 +21,9 @@ def stage(source: Path, pages: dict[str, str]) -> None:
 
 def render(source: Path, output: Path, toc: Path, strict: bool) -> None:
     """Build into `output/_build/html`. A strict build fails on any warning."""
-    command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build", source, "-q"]
-    command += ["--config", ROOT / "_config.yml", "--toc", toc, "--path-output", output]
-    done = subprocess.run([*command, *["-W", "--keep-going"] * strict], capture_output=True, text=True)
+    command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build", str(source)]
+    command += [f"--config={ROOT / '_config.yml'}", f"--toc={toc}", f"--path-output={output}", "-q"]
+    done = subprocess.run(command + ["-W", "--keep-going"] * strict, capture_output=True, text=True)
     if done.returncode:
         # Sphinx warns only of the pages that it reads anew, so the next build must read them all.
         shutil.rmtree(output / "_build" / ".doctrees", ignore_errors=True)

@@ -97,7 +97,7 @@ class Writer:
             weight = builder.load(self._cell("weights", 0, edge, ir.DoubleType()))
             terms = self.load(slots, self._index("sources", edge))
             if pair:
-                terms = trace(self.zero, lambda: map(pair, mine, terms))
+                terms = trace(self.zero, lambda: map(pair, mine, terms))  # type: ignore[arg-type]
             for total, term in zip(totals, terms, strict=True):
                 self.write(total, self.read(total) + term * weight)
         return [self.read(total) for total in totals]
