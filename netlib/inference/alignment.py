@@ -10,7 +10,7 @@ import pandas as pd
 from netlib.errors import listed
 
 MAX_COLUMNS = 5_000
-MAX_RESPONSES = 10_000_000
+MAX_RESPONSES = 4_000_000
 
 
 @dataclass(frozen=True)

@@ -73,6 +73,7 @@ class NetworkInference(RegressorMixin, BaseEstimator):
         """The edges with any evidence, surest first: source, target, weight and score.
 
         With `fdr`, the longest such list in which the expected share of false edges is at most `fdr`.
+        A list of sure edges is not padded to that share with pairs whose probability is below 0.1.
         """
         check_is_fitted(self)
         scores, nodes = self.scores_.to_numpy(), self.scores_.index
@@ -87,7 +88,7 @@ class NetworkInference(RegressorMixin, BaseEstimator):
             raise ValueError('A false discovery rate (`fdr`) needs probabilities: fit with method="auto".')
         if not 0 <= fdr <= 1:
             raise ValueError(f"`fdr` is a share of the edges, from 0 to 1, not {fdr}.")
-        return table[(1 - table["score"]).expanding().mean() <= fdr]
+        return table[((1 - table["score"]).expanding().mean() <= fdr) & (table["score"] >= 0.1)]
 
     def predict(self, responses: Any) -> pd.DataFrame:
         """The drives that would cause these responses. `score` is their R², for model selection."""
@@ -112,7 +113,10 @@ class NetworkInference(RegressorMixin, BaseEstimator):
         if self.method not in METHODS:
             raise unknown("method", self.method, METHODS)
         nodes, undriven = design.nodes, ~design.drives.any(axis=0)
-        required, forbidden = (_pairs(dict.fromkeys(map(tuple, edges or ()), 1), nodes) > 0 for edges in (self.required, self.forbidden))
+        required, forbidden = (
+            _pairs(dict.fromkeys(map(tuple, () if edges is None else edges), 1), nodes) > 0
+            for edges in (self.required, self.forbidden)
+        )
         if (clashes := np.argwhere(required & forbidden)).size:
             both = listed((nodes[source], nodes[target]) for target, source in clashes)
             raise ValueError(f"The edges {both} are both required and forbidden. Drop one of the two.")
@@ -124,7 +128,9 @@ class NetworkInference(RegressorMixin, BaseEstimator):
         np.fill_diagonal(scores, 0)
         if undriven.any() and (strengths_known or self.method == "l1"):
             jacobian[undriven] = scores[undriven] = np.nan
-            message = f"Nodes {listed(nodes[undriven])} were never driven: their inputs are unknown, shown as NaN."
+            message = (
+                f"Nodes {listed(nodes[undriven])} were never driven: their inputs are unknown, shown as NaN."
+            )
             warnings.warn(message, stacklevel=3)
         self.jacobian_ = pd.DataFrame(jacobian, nodes, design.responses.columns)
         self.scores_ = pd.DataFrame(scores, nodes, nodes)
@@ -144,7 +150,9 @@ class NetworkInference(RegressorMixin, BaseEstimator):
         from netlib.inference.regressions import from_drives, from_targets
 
         if self.signs or self.tolerance:
-            raise ValueError('`signs` and `tolerance` need method="l1"; the default learns both from the data.')
+            raise ValueError(
+                '`signs` and `tolerance` need method="l1"; the default learns both from the data.'
+            )
         odds = np.where(required, 1e3 * len(required), 1.0 - forbidden) * (1 - np.eye(len(required)))
         rng = np.random.default_rng(self.random_state)
         with _progress(ROUNDS, "round") as bar:
@@ -179,7 +187,9 @@ class NetworkInference(RegressorMixin, BaseEstimator):
             if strengths_known:
                 return solve(responses, -design.drives, slice(None))
             jacobian, leading = np.zeros(known.shape), design.leading_columns()
-            for node in np.flatnonzero(design.drives.any(axis=0)):  # its drive is zero in all other experiments
+            for node in np.flatnonzero(
+                design.drives.any(axis=0)
+            ):  # its drive is zero in all other experiments
                 others = responses * (design.drives[:, [node]] == 0)
                 jacobian[node] = solve(others * (owners != node), others[:, [leading[node]]], [node])[0]
                 jacobian[node, leading[node]] = -1

@@ -18,7 +18,7 @@ HINT_LIMIT = 8.0  # log odds; the responses can always overrule a hint
 
 
 class Rows(NamedTuple):
-    """N regressions on the same P columns. Row i's noise has the precision diag(trust[i]) - own[i]' own[i]."""
+    """N regressions on the same P columns. Row i's noise has precision diag(trust[i]) - own[i]' own[i]."""
 
     columns: np.ndarray  # (M, P), the variables of each node side by side
     trust: np.ndarray  # (N, M)
@@ -49,7 +49,7 @@ def sweep(
 ) -> None:
     """Move each row of `signs` (N, P) on by its number of `moves`, and set that number for the next sweep.
 
-    Each edge's probability is added to `chances` (N, N), and each column's expected sign to `leanings` (N, P).
+    Adds each edge's probability to `chances` (N, N), and each column's expected sign to `leanings` (N, P).
     """
     n_nodes, n_columns = signs.shape
     width, most, squares = n_columns // n_nodes, len(prior.degree) - 1, rows.columns**2
@@ -93,7 +93,9 @@ def sweep(
                 for j in range(column - column % width, column - column % width + width):
                     free = sign[j] == 0  # a source's second variable cannot claim its hint again
                     usable[0, j], usable[1, j] = free * odds[0, j], free * odds[1, j]
-                _eliminate(products, factor, a, column, sign[column] * size[column], spread[column], length, match)
+                _eliminate(
+                    products, factor, a, column, sign[column] * size[column], spread[column], length, match
+                )
             nothing = (KEEP_ALL if count else 1.0) / (1 - KEEP_ALL) / growth[count]
             _weigh(length, match, size, spread, usable, nothing, chance)
             drawn = _draw(chance.ravel(), rng.random())
@@ -130,7 +132,7 @@ def _count(outputs: np.ndarray, sign: np.ndarray, step: float) -> None:
 def _prior_odds(
     prior: Prior, signs: np.ndarray, outputs: np.ndarray, i: int, odds: np.ndarray, hinted: np.ndarray
 ) -> np.ndarray:
-    """Fill in row i's odds given the other rows, without and with hints. Return the odds of one more input."""
+    """Fill in row i's odds given the other rows, without and with hints. Return the odds of another input."""
     n_nodes, n_columns = signs.shape
     width, total = n_columns // n_nodes, 1e-300
     for source in range(n_nodes):

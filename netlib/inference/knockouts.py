@@ -12,11 +12,14 @@ def simulate_knockouts(
     """Return the shifts from the wild type, indexed by the perturbed gene, and the signed links.
 
     A perturbed gene keeps the share `remaining` of its transcription. Regulators act through Hill functions,
-    which half of the genes add and half multiply. `noise` multiplies both the molecular and the measurement noise. Links have targets in rows.
+    which half of the genes add and half multiply. `noise` scales both the molecular and the measurement
+    noise. Links have targets in rows.
     """
     rng = np.random.default_rng(seed)
     pairs = n_genes, n_genes
-    influence = np.where(np.arange(n_genes) < 0.4 * n_genes, 1 / rng.permutation(np.arange(2, n_genes + 2)), 0)
+    influence = np.where(
+        np.arange(n_genes) < 0.4 * n_genes, 1 / rng.permutation(np.arange(2, n_genes + 2)), 0
+    )
     downstream = np.where(np.tri(n_genes, k=-1), 1.0, 0.1) * ~np.eye(n_genes, dtype=bool) * influence
     linked = rng.random(pairs) < 1.7 * n_genes * downstream / downstream.sum()
     linked |= (linked @ linked) & (rng.random(pairs) < 0.15) & (downstream > 0)

@@ -37,6 +37,15 @@ class Regressions:
 
 
 @dataclass(frozen=True)
+class Start:
+    """A solution that is already sparse and fits well."""
+
+    weights: np.ndarray  # (N, P)
+    own: np.ndarray  # (N, B)
+    noise: np.ndarray  # (N,) variances
+
+
+@dataclass(frozen=True)
 class Posterior:
     chances: np.ndarray  # (N, N)
     weights: np.ndarray  # (N, P) means
@@ -44,9 +53,13 @@ class Posterior:
     noise: np.ndarray  # (N,) variances
 
 
-def infer(data: Regressions, rng: np.random.Generator, report: Callable[[int], object]) -> Posterior:
+def infer(
+    data: Regressions, rng: np.random.Generator, report: Callable[[int], object], start: Start | None = None
+) -> Posterior:
     """Sample the posterior. `report` is told of each step towards `ROUNDS`."""
     chain, n_nodes = _Chain(data, rng), len(data.sides)
+    if start is not None:
+        chain.start_from(start)
     chances, own = np.zeros((n_nodes, n_nodes)), np.zeros((n_nodes, len(data.own_sizes)))
     weights, leanings = np.zeros(data.odds.shape), np.zeros(data.odds.shape)
     progress = done = kept = 0
@@ -56,7 +69,7 @@ def infer(data: Regressions, rng: np.random.Generator, report: Callable[[int], o
             melted = chain.sweep(HEAT)[0]
             chain.sweep(np.sqrt(HEAT))
         chance, leaning = chain.sweep(1.0)
-        own_now, weights_now = chain.learn(progress)
+        own_now, weights_now = chain.learn(progress if start is None else ROUNDS)
         if progress >= BURN_IN:
             chance += DOUBT * (melted - chance)
             for total, part in (chances, chance), (leanings, leaning), (own, own_now), (weights, weights_now):
@@ -81,9 +94,19 @@ class _Chain:
         self.signs, self.moves = np.zeros((n_nodes, n_columns), np.int8), np.full(n_nodes, 50)
         self.noise = np.full(n_nodes, 0.1)
         self.own_mean, self.own_spread = np.zeros(len(data.own_sizes)), data.own_sizes**2
-        self.size, self.spread = np.full(width, 0.2), np.full(width, 0.01)
+        self.size, self.spread = np.full(width, 0.2), np.full(width, 0.01 + 4 / n_nodes**3)
         self.noise_law, self.degree_law = (np.log(0.05**2), 1.0), (np.log(4), 0.6)
         self.appeal, self.mutual, self.gain = np.full((2, n_columns), 50 / width), 1.0, 0.0
+
+    def start_from(self, start: Start) -> None:
+        active = self.data.usable.any(axis=1)
+        self.signs, self.noise = np.sign(start.weights).astype(np.int8), start.noise.clip(min=VARIANCES[0])
+        self.noise_law = np.median(np.log(self.noise[active])), 1.0
+        self.own_mean = start.own[active].mean(axis=0)
+        self.own_spread = np.mean(start.own[active] ** 2, axis=0) + np.median(self.noise[active])
+        if self.signs.any():
+            self.size[:] = np.sqrt(np.mean(start.weights[self.signs != 0] ** 2) / 2)
+            self.spread = self.size**2
 
     def sweep(self, heat: float) -> tuple[np.ndarray, np.ndarray]:
         data, n_columns = self.data, len(self.kinds)
@@ -148,7 +171,9 @@ class _Chain:
         scatter = np.sum(shift**2, axis=0) + self.own_spread / 2 + 1e-7
         self.own_spread = width * np.sqrt(scatter / (np.einsum("nii->i", determined) + 0.5))
 
-    def _learn_slab(self, members: np.ndarray, shift: np.ndarray, determined: np.ndarray, progress: int) -> None:
+    def _learn_slab(
+        self, members: np.ndarray, shift: np.ndarray, determined: np.ndarray, progress: int
+    ) -> None:
         # Weights too small to measure would turn any pair into an edge.
         least = 4 * np.median(self.noise) / max(np.mean(np.sum(self.data.columns**2, axis=0)), 1)
         for kind, (size, spread) in enumerate(zip(self.size, self.spread, strict=True)):
@@ -176,7 +201,10 @@ class _Chain:
         density = (count + 1) / (pairs + 2)
         mutual = np.count_nonzero(edges * edges.T) - 3 * np.sqrt(2 * count * density + 1)  # beyond chance
         mutual = max(mutual, count * density)
-        with_reverse, without = (mutual + density) / (count + 1), (count - mutual + density) / (pairs - count + 1)
+        with_reverse, without = (
+            (mutual + density) / (count + 1),
+            (count - mutual + density) / (pairs - count + 1),
+        )
         self.mutual = float(max(with_reverse / (1 - with_reverse) * (1 - without) / without, 1))
         both = edges + edges.T
         self.gain = float(np.sum(both * self.data.hints) / (np.sum(both**2) + 1))

@@ -17,7 +17,7 @@ def random_links(
     signs: str,
     rng: np.random.Generator,
 ) -> np.ndarray:
-    """A weight matrix with targets in rows, `degree` inputs a node on average, and sizes uniform in `weights`.
+    """A weight matrix with targets in rows, `degree` inputs a node on average, sizes uniform in `weights`.
 
     "regular" gives every node exactly `degree` inputs and "random" is Erdős-Rényi; the other topologies link
     both ways, with a weight for each. Of the `signs`, "one_inhibitor" multiplies one input of each node by
