@@ -36,7 +36,7 @@ def from_drives(
     data = Regressions(
         columns=states.reshape(len(states), -1),
         sides=-drives.T.copy(),
-        usable=np.repeat(drives.any(axis=0)[:, None], len(drives), axis=1),
+        usable=np.repeat(drives.T.any(axis=1, keepdims=True), len(drives), axis=1),
         own=np.concatenate([linear, bends], axis=2),
         own_sizes=np.repeat([1.0, 0.02], [width, bends.shape[2]]),
         odds=np.repeat(odds[np.ix_(order, order)], width, axis=1) * (slots.ravel() >= 0),
@@ -84,7 +84,7 @@ def from_targets(
     slots = design.leading_columns()[order, None]
     states, units = _unit_free(design.responses.to_numpy()[:, slots[:, 0]])
     hit, odds = design.drives[:, order] != 0, odds[np.ix_(order, order)]
-    columns, usable = states / np.sqrt(len(states)), ~hit.T & states.any(axis=0)[:, None]
+    columns, usable = states / np.sqrt(len(states)), ~hit.T & states.T.any(axis=1, keepdims=True)
     intercept = np.ones((*usable.shape, 1))
     data = Regressions(
         columns, columns.T.copy(), usable, intercept, np.array([1e-2]), odds, np.zeros(odds.shape)
