@@ -9,7 +9,7 @@ import pandas as pd
 
 from netlib.cache import replacing
 from netlib.readers.cells import UNSAFE_START
-from netlib.readers.tables import INDEX_MARK, ROW_NAME
+from netlib.readers.names import INDEX_MARK, labels_rows
 
 
 @contextmanager
@@ -39,9 +39,7 @@ def write_table(
             table.isetitem(position, table.iloc[:, position].astype(object).map(_inert))
     names = []
     for level, name in enumerate(table.index.names):
-        like_a_node = table.index.get_level_values(level).dtype.kind in "iuf" and not ROW_NAME.fullmatch(
-            str(name)
-        )
+        like_a_node = table.index.get_level_values(level).dtype.kind in "iuf" and not labels_rows(name)
         names.append(_inert(f"{name}{INDEX_MARK}" if name is not None and like_a_node else name))
     table = table.rename_axis(index=names, columns=[_inert(name) for name in table.columns.names])
     with creating(path, overwrite) as draft:  # Excel needs the byte-order mark to show accents

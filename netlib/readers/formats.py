@@ -34,7 +34,7 @@ def check_size(nodes: int = 0, edges: int = 0) -> None:
 
 def parser_for(text: str) -> Callable[[str], Links] | None:
     parsers = {
-        r"\A\s*%%MatrixMarket": _matrix_market,
+        r"\A\s*%+MatrixMarket": _matrix_market,
         r"<graphml[\s>]": _graphml,
         r"(^|\s)graph\s*\[\s*\w+\s": _gml,
         r"^\s*\*vertices\s+\d": _pajek,
@@ -57,7 +57,7 @@ def from_matrix(matrix: Any, nodes: Sequence[Any]) -> Links:
 
 
 def _matrix_market(text: str) -> Links:
-    content = text.strip().encode() + b"\n"
+    content = f"%%{text.strip().lstrip('%')}\n".encode()  # Network Repository writes one % for two
     rows, columns, entries, _, field, _ = scipy.io.mminfo(io.BytesIO(content))
     check_size(rows, entries)
     if rows != columns or field == "complex":

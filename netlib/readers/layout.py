@@ -1,310 +1,212 @@
-"""Tell how a text lays out its table: the separator, titles, the header, the data and the footer."""
+"""Tell which lines of a grid are titles, the header, the data and the footer."""
 
-import csv
-import io
 import re
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Callable
 
+import numpy as np
 import pandas as pd
 
-from netlib.readers.cells import GAPS, decimal_mark, kind
+from netlib.errors import listed
+from netlib.readers.cells import as_labels, has_values, kind, number
+from netlib.readers.grid import SAMPLE_COLUMNS, Grid, split
+from netlib.readers.names import labels_rows, means, names_ends
 
-SAMPLE_ROWS = 60
-SAMPLE_COLUMNS = 300
-MAX_COLUMNS = 200_000
-WIDE_SPACE = "  "
-SEPARATORS = ("\t", ";", "|", ",", WIDE_SPACE, " ")  # of two that fit equally well, the earlier wins
-COMMENT = re.compile(r"\s*([#%]+(\s|$)|```|[-=+|: ]*[-=]{3}[-=+|: ]*$)")
-SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
+SUMMARY = r"(grand)?(totals?|sum|mean|average)"
+Judge = Callable[[Grid], bool | None]  # whether the first line is a header; None if it may be either
 
 
-@contextmanager
-def naming(path: Path) -> Iterator[None]:
-    """Start the message of each refusal with the file's name."""
-    try:
-        yield
-    except (ValueError, csv.Error) as error:
-        raise ValueError(f"{path.name}: {error}") from None
+def trim(grid: Grid, header: bool | None, judge: Judge) -> None:
+    """Leave only the data in `grid.lines`, and the header, if any, in `grid.names`.
 
-
-class Layout:
-    """A table found in a text.
-
-    `names` is the header where the cells' kinds or `header=True` show one, else None: the caller, who knows
-    what the table is about, may then `take_header`, or use `remark`: a comment just above the data with a cell
-    for each column. `lines` maps line numbers to the lines of data; `kinds` holds each column's usual kind.
+    Words above numbers make a header. Where there are none, `judge` decides from what the table is about.
     """
-
-    def __init__(self, text: str, sep: str | None = None, header: bool | None = None, skip: int = 0) -> None:
-        if not (header is None or isinstance(header, bool)):
-            raise ValueError("header is True or False. Pass skip= for the number of lines above the table.")
-        if declared := re.match(r'"?sep=(.)"?\n', text):
-            sep, text = sep or declared[1], text[declared.end() :]
-        self.lines, self.comments = _lines(text, skip)
-        if not self.lines:
-            raise ValueError("The file is empty, or holds only comments.")
-        self.sep = sep or _separator(list(self.lines.values())[:SAMPLE_ROWS])
-        if self.sep not in SEPARATORS and len(self.sep) != 1:
-            raise ValueError(f"sep is one character, or two spaces for aligned columns, not {sep!r}.")
-        self.names: list[str] | None = None
-        lower = [row for _, row in self.head()]
-        lower = lower[len(lower) // 2 :]
-        self.width = _usual([len(row) for row in lower if len(row) > 1] or [1])
-        if self.width > MAX_COLUMNS:
-            raise ValueError(f"The table has {self.width:,} columns; the limit is {MAX_COLUMNS:,}.")
-        self.kinds = [
-            _main_kind(cells) for cells in zip(*(r for r in lower if len(r) == self.width), strict=True)
-        ]
-        self.remark: list[str] = []
-        self.titled = False
-        self._find_top(header)
-        self._drop_footer()
-
-    def head(self, count: int = SAMPLE_ROWS) -> list[tuple[int, list[str]]]:
-        """The first lines of data, each with its number and its cells."""
-        return [
-            (n, _split(line, self.sep))
-            for (n, line), _ in zip(self.lines.items(), range(count), strict=False)
-        ]
-
-    def take_header(self, line: int) -> None:
-        """Take the names from this line, and drop the titles above it and the units below it."""
-        names = _split(self.lines[line], self.sep)
-        unnamed = max(self.width - len(names), 0)
-        # R and pandas leave out the name of the row labels; other writers end each row with a separator.
-        self.names = names + [""] * unnamed if self.kinds[-1] == "gap" else [""] * unnamed + names
-        if any(self.names[self.width :]) and self.sep.strip(" "):
-            self.width = len(self.names)  # the rows that lack these columns are refused when read
-        self.kinds += ["gap"] * (self.width - len(self.kinds))
-        for number, row in self.head():
-            valueless = not {"number", "date"} & set(map(kind, row))
-            units = self._clashes(row) or set(row) <= {"", "-"} or len(row) < self.width
-            if number > line and not (valueless and units):
-                break
-            del self.lines[number]
-        if not self.lines:
-            raise ValueError("The file has a header and no rows of data.")
-
-    def read(
-        self, text_columns: Collection[int], decimal: str = ".", missing: Iterable[object] = ()
-    ) -> pd.DataFrame:
-        """The data by line number and column position. What pandas cannot make numbers of stays text."""
-        lines, sep = self._delimited()
-        gaps = [*GAPS, *map(str, missing)]
-        cells = pd.read_csv(
-            io.BytesIO("\n".join(lines).encode()),
-            sep=sep,
-            names=range(self.width),
-            dtype=dict.fromkeys(text_columns, str),
-            keep_default_na=False,
-            na_values={column: gaps for column in range(self.width) if column not in text_columns},
-            decimal=decimal if decimal != sep else ".",
-            skipinitialspace=True,
-            low_memory=False,
+    if not (header is None or isinstance(header, bool)):
+        raise ValueError("header is True or False. Pass skip= for the number of lines above the table.")
+    _drop_footer(grid)
+    if header is not False and (line := _worded_header(grid)):
+        return _take_header(grid, line)
+    _drop_titles(grid, header)
+    line, first = grid.head()[0]
+    if header is False:
+        return
+    remark = grid.comments.get(line - 1, "")  # numpy and Netzschleuder write the header as a comment
+    names = split(remark.lstrip("#% "), grid.sep)
+    commented = len(names) == grid.width and names[-1] and ":" not in remark
+    verdict = True if header and not (commented and has_values(first)) else judge(grid)
+    if verdict:
+        _take_header(grid, line)
+    elif commented:
+        grid.names = names
+    elif verdict is None:
+        raise ValueError(
+            f"Line {line} ({listed(first, 3)}) may be a header or data. Pass header=True or header=False."
         )
-        if len(cells) != len(lines) or not isinstance(cells.index, pd.RangeIndex):
-            raise ValueError('A quotation mark (") is left open, so rows run together. Close or remove it.')
-        return cells.set_axis(list(self.lines))
 
-    def decimal(self, columns: Iterable[int]) -> str:
-        """The decimal mark of these columns, judged on rows from all over the table."""
-        lines = list(self.lines.values())
-        rows = [_split(line, self.sep) for line in lines[:: len(lines) // SAMPLE_ROWS + 1]]
-        sampled = list(columns)[:SAMPLE_COLUMNS]
-        return decimal_mark([[row[i] for row in rows if i < len(row)] for i in sampled], self.sep)
 
-    def _find_top(self, header: bool | None) -> None:
-        candidates = []
-        for number, row in self.head():
-            if self._clashes(row):
-                spaced = not self.sep.strip(" ")
-                fits = len(row) >= max(self.width - 1, min(self.width, 2)) and not self._is_title(row)
-                if fits and not (spaced and len(row) > self.width):
-                    candidates.append((number, row))
-            elif len(row) == self.width and 2 * sum(map(bool, row)) > self.width + 1:
-                break
-        if candidates and header is not False:
-            line = self._best_header(candidates)
-            above = [row for number, row in self.head() if number < line]
-            # Text far down is a bad cell, to be refused by its line, and not the header of what follows.
-            if not any(len(row) == self.width and kind(row[0]) in ("number", "date") for row in above):
-                return self.take_header(line)
-        for number, row in self.head()[:-1]:
-            numeric = kind(row[0]) in ("number", "date")
-            if numeric or not (self._is_title(row) or (len(row) != self.width and self._is_prose(row))):
-                break
-            if (
-                len(row) > self.width
-                and not self.sep.strip(" ")
-                and number + 1 in self.lines
-                and header is None
+def heads_readings(grid: Grid) -> bool | None:
+    """Whether a first row of numbers holds the ids of the columns, and not readings."""
+    first, *rows = [row for _, row in grid.head()]
+    rows = [row for row in rows if len(row) == grid.width]
+    numeric = [i for i, usual in enumerate(grid.kinds) if usual == "number"][:SAMPLE_COLUMNS]
+    if not numeric or len(first) != grid.width:
+        return not numeric or (len(first) == grid.width - 1 and grid.kinds[0] == "text")
+    if grid.kinds[0] == "text" and labels_rows(first[0]):
+        return True
+    numeric = [i for i in numeric if i or first[0]]
+    ids = [first[i] for i in numeric]
+    if not rows or len(set(ids)) < max(len(ids), 1) or "gap" in map(kind, ids):
+        return False
+    cells = pd.DataFrame(rows)[numeric]
+    whole, padded = all(map(str.isdigit, ids)), re.compile(r"0\d").match
+    if whole and not first[0] and all(row[0] for row in rows):
+        return True
+    if whole and any(map(padded, ids)) and not any(map(padded, cells.to_numpy().flat)):
+        return True
+    decimal = grid.decimal(numeric)
+    numbers = np.array([number(cell, decimal) for cell in ids])
+    values = cells.map(number, decimal=decimal).replace(np.inf, np.nan)
+    far = ((numbers - values.median()).abs() > 5 * (values.max() - values.min() + 1)).mean()
+    if not whole:
+        return None if far > 0.8 and len(rows) > 4 and len(ids) > 2 else False
+    # How often a row of the data would be all integers, as the first is.
+    chance = np.prod((cells.map(lambda cell: cell.lstrip("-").isdigit()).sum() + 0.5) / (values.count() + 1))
+    steps = np.diff(numbers)
+    counting = (steps == 1).all() and (values.diff(axis=1) == 1).sum().sum() < len(rows)
+    if counting and len(ids) > 2 and (len(ids) > 4 or chance < 0.05):
+        return True
+    if chance < 1e-3 or (far == 1 and (len(rows) > 4 or chance < 0.05)):
+        return True
+    rising = len(ids) > 5 and (steps > 0).all() and not values.median().is_monotonic_increasing
+    odd = (counting and (len(ids) > 2 or chance < 0.05)) or (far > 0.5 and len(rows) > 2)
+    return None if chance < 0.01 or rising or odd else False
+
+
+def heads_matrix_or_edges(grid: Grid) -> bool | None:
+    """Whether the first row names the columns of a square matrix, or of an edge list."""
+    first, size = grid.head()[0][1], len(grid.lines) - 1
+    rows = [row for _, row in grid.head()[1:]]
+    labelled = kind(first[0]) != "number" and len({row[0] for row in rows} & set(first[1:])) == len(rows)
+    if 1 < size == grid.width - 1 and (labelled or len(first) == size):
+        return True
+    if size == grid.width == len(set(first)) and set(grid.kinds) == {"number"}:
+        hollow = all(re.fullmatch(r"0[.,0]*", "".join(row[i : i + 1])) for i, row in enumerate(rows[:3]))
+        if size > 3 or (hollow and size > 2):
+            return True
+    return heads_edges(grid)
+
+
+def heads_edges(grid: Grid) -> bool | None:
+    """Whether two words that start a list of edges name its columns, and not two nodes."""
+    ends = grid.head()[0][1][:2]
+    if len(grid.lines) == 1 or "number" in grid.kinds or has_values(ends):
+        return False
+    others = set(grid.read(range(grid.width)).iloc[1:, :2].to_numpy().flat)
+    if set(as_labels(ends)) & set(as_labels(others)):
+        return False
+    paired = ends[0][:-1] == ends[1][:-1] and (ends[0][-1:] + ends[1][-1:]).lower() in (
+        "12",
+        "ab",
+        "ij",
+        "uv",
+    )
+    if set(map(_series, ends)) & set(map(_series, others)):
+        return ends in (["u", "v"], ["i", "j"])
+    return paired or None
+
+
+def _series(label: str) -> str:
+    """What labels of one series share: G1 and G27, or a and b."""
+    return re.sub(r"\d+|\b[^\W\d]\b", "0", label)
+
+
+def _worded_header(grid: Grid) -> int | None:
+    """The line above the data that names the most columns: a row of groups or units has repeats or blanks."""
+    for line, row in grid.head()[:3]:
+        if len(row) == grid.width and names_ends(row[:20]):
+            return line
+    scores: dict[int, int] = {}
+    for line, row in grid.head():
+        if not _clashes(grid, row):
+            # Text below a row of data is a bad cell, to be refused by its line.
+            if len(row) == grid.width and (
+                kind(row[0]) == "date" or 2 * sum(map(bool, row)) > grid.width + 1
             ):
-                self._refuse_spaced_header(number, row)
-            self.titled = True
-            del self.lines[number]
-        number, row = self.head(1)[0]
-        remark = self.comments.get(number - 1, "").lstrip("#% ")
-        self.remark = _split(remark, self.sep)
-        if header is False or len(self.remark) != self.width or ":" in remark or not remark:
-            self.remark = []
-        if header:
-            self.take_header(number)
-
-    def _refuse_spaced_header(self, number: int, row: list[str]) -> None:
-        below = _split(self.lines[number + 1], self.sep)
-        if self.width > 3 and not self._clashes(below):
+                break
+        elif len(row) >= max(grid.width - 1, min(grid.width, 2)) and not _is_title(grid, row):
+            own = zip(reversed(row), reversed(grid.kinds), strict=False)
+            if not (grid.spaced and len(row) > grid.width):
+                scores[line] = len({c for c, usual in own if c and usual != "text" and c[0] not in "(["})
+        if len(row) == grid.width and kind(row[0]) in ("number", "date") and line not in scores:
+            break
+    best, *rivals = [line for line in scores if scores[line] == max(scores.values())] or [0]
+    for line in rivals:
+        if grid.row(line)[0][:1] in "#" or has_values(grid.row(line)):  # units, or a row of data
+            break
+        if line == best + 1 and not grid.spaced:
             raise ValueError(
-                f"Line {number} has {len(row)} words above {self.width} columns. Put names with spaces in quotes, "
-                "or pass header=False if the line is a title."
+                f"Lines {best} and {line} both look like the header. Delete one, or pass skip={best} to use "
+                "the second."
             )
-
-    def _best_header(self, candidates: list[tuple[int, list[str]]]) -> int:
-        """The line that names the most columns: a row of groups or of units repeats itself or has blanks."""
-
-        def named(row: list[str]) -> int:
-            cells = zip(reversed(row), reversed(self.kinds), strict=False)
-            own = {cell for cell, usual in cells if cell and usual != "text" and cell[0] not in "(["}
-            return len(own)
-
-        most = max(named(row) for _, row in candidates)
-        (line, _), *rivals = [(number, row) for number, row in candidates if named(row) == most]
-        for number, row in rivals:
-            if {"number", "date"} & set(map(kind, row)) or not row[0]:
-                break
-            if number == line + 1 and self.sep.strip(" "):
-                raise ValueError(
-                    f"Lines {line} and {number} both look like the header. Delete one, or pass skip={line} "
-                    "to use the second."
-                )
-            line = number
-        return line
-
-    def _clashes(self, row: list[str]) -> bool:
-        """Whether the row has words where the table has numbers, or anything else where it has dates."""
-        cells = row if len(row) >= self.width or self.kinds[-1] == "gap" else ["", *row]
-        return any(
-            kind(cell) != "date" if usual == "date" else usual == "number" and kind(cell) in ("text", "date")
-            for cell, usual in zip(cells, self.kinds, strict=False)
-        )
-
-    def _is_title(self, row: list[str]) -> bool:
-        return self.width > 1 and kind(row[0]) == "text" and not any(row[1:])
-
-    def _is_prose(self, row: list[str]) -> bool:
-        """Words only, or too far from the table's width to be a row with a cell astray."""
-        return "number" not in map(kind, row) or abs(len(row) - self.width) > 1 or row[0].endswith(":")
-
-    def _drop_footer(self) -> None:
-        while len(self.lines) > 1:
-            number = next(reversed(self.lines))
-            row = _split(self.lines[number], self.sep)
-            note = self._is_title(row) and (self.kinds[0] != "text" or ":" in row[0])
-            summary = SUMMARY.fullmatch(next(filter(None, row), "")) and "text" not in map(kind, row[1:])
-            if not (note or (summary and self.width > 1)):
-                break
-            del self.lines[number]
-
-    def _delimited(self) -> tuple[list[str], str]:
-        """Lines that each have `width` cells, and their separator."""
-        spaced = not self.sep.strip(" ")
-        sep, lines = ("\t" if spaced else self.sep), list(self.lines.values())
-        if spaced:
-            plain = self.sep == " "
-            lines = [
-                sep.join(line.split()) if plain and '"' not in line else _join(_split(line, self.sep), sep)
-                for line in lines
-            ]
-        needed = max((i + 1 for i, usual in enumerate(self.kinds) if usual != "gap"), default=1)
-        for position in [i for i, line in enumerate(lines) if line.count(sep) != self.width - 1]:
-            row = _split(lines[position], sep)
-            if len(row) < (self.width if spaced else needed) or any(row[self.width :]):
-                if spaced and (aligned := self._aligned()):
-                    return aligned, sep
-                raise ValueError(
-                    f"Line {list(self.lines)[position]} has {len(row)} cells where the table has {self.width}, "
-                    f"split at {self.sep!r}. Mark gaps with NA, quote text that holds the separator, or pass sep=."
-                )
-            lines[position] = _join((row + [""] * self.width)[: self.width], sep)
-        return lines, sep
-
-    def _aligned(self) -> list[str] | None:
-        """The lines cut at fixed positions, which tells whose cell a blank is."""
-        text = "\n".join(self.lines.values())
-        cells = pd.read_fwf(
-            io.StringIO(text), header=None, dtype=str, na_filter=False, infer_nrows=len(self.lines)
-        )
-        rows = cells.to_numpy().tolist()
-        whole = all(
-            list(filter(None, row)) == _split(line, self.sep)
-            for row, line in zip(rows, self.lines.values(), strict=True)
-        )
-        blanks_inside = any(WIDE_SPACE in line for line in self.lines.values())
-        return (
-            [_join(row, "\t") for row in rows]
-            if whole and blanks_inside and cells.shape[1] == self.width
-            else None
-        )
+        best = line
+    return best or None
 
 
-def _lines(text: str, skip: int) -> tuple[dict[int, str], dict[int, str]]:
-    """The lines with content and the comments, by line number."""
-    if '"' in text and any(line.count('"') % 2 for line in text.split("\n")):  # a cell wraps over lines
-        text = re.sub(
-            r'(?<![^,;\t\n ])"(?:[^"]|"")*"(?![^,;\t\n ])', lambda cell: cell[0].replace("\n", " "), text
-        )
-    numbered = enumerate(text.split("\n")[skip:], skip + 1)
-    lines = {number: line for number, line in numbered if line.strip(' \t,;|"\xa0\0\x1a')}
-    comments = {n: line for n, line in lines.items() if line[0] in "#%` \t-=+|" and COMMENT.match(line)}
-    for number in comments:
-        del lines[number]
-    return lines, comments
+def _take_header(grid: Grid, line: int) -> None:
+    """Take the names from this line, and drop the titles above it and the units below it."""
+    names = grid.row(line)
+    unnamed = [""] * (grid.width - len(names))
+    # R and pandas leave out the name of the row labels; other writers end each row with a separator.
+    names = names + unnamed if grid.kinds[-1] == "empty" else unnamed + names
+    if any(names[grid.width :]) and not grid.spaced:
+        grid.kinds += ["empty"] * (len(names) - grid.width)
+        grid.width = len(names)
+    grid.names = names[: grid.width]
+    for below, row in grid.head():
+        units = _clashes(grid, row) or set(row) <= {"", "-"} or len(row) < grid.width
+        if below > line and (has_values(row) or not units):
+            return
+        del grid.lines[below]
+    if not grid.lines:
+        raise ValueError("The file has a header and no rows of data.")
 
 
-def _separator(lines: list[str]) -> str:
-    """The separator that cuts the most lines into the same number of cells."""
-
-    def fit(sep: str) -> float:
-        rows = [_split(line, sep) for line in lines]
-        width = _usual([len(row) for row in rows[len(rows) // 2 :] if len(row) > 1] or [1])
-        # In "1,5  2,5" the commas are decimal marks.
-        if width == 1 or (sep == "," and any(re.fullmatch(r"\d+\s+-?\d+", cell) for cell in rows[-1])):
-            return 0
-        if not sep.strip(" ") and all(kind(line.strip()) == "date" for line in lines[1:]):
-            return 0
-        return sum(1 if len(row) == width else 0.4 * (len(row) > 1) for row in rows) / len(rows)
-
-    fits = {sep: fit(sep) for sep in SEPARATORS if any(sep in line for line in lines) or sep == " "}
-    marks = {sep: value for sep, value in fits.items() if sep.strip(" \t") and value >= 0.5}
-    if marks and max(marks.values()) > fits.get("\t", 0):
-        return max(marks, key=marks.__getitem__)
-    best = max(fits, key=fits.__getitem__)
-    return best if fits[best] > 0.4 else "\t"
+def _drop_titles(grid: Grid, header: bool | None) -> None:
+    for line, row in grid.head()[:-1]:
+        # A row with numbers that is one cell off is more likely a row of data, to be refused by its line.
+        prose = not has_values(row) or abs(len(row) - grid.width) > 1 or row[0].endswith(":")
+        if kind(row[0]) in ("number", "date") or not (
+            _is_title(grid, row) or len(row) != grid.width and prose
+        ):
+            return
+        names = len(row) > grid.width > 3 if grid.spaced else any(row[1:]) and not has_values(row)
+        lone = grid.sep == "," and grid.width == 2 and grid.kinds == ["number"] * 2 and len(row) == 1
+        if (names or lone) and line + 1 in grid.lines and header is None:
+            raise ValueError(
+                f"Line {line} has {len(row)} names above {grid.width} columns, split at {grid.sep!r}. Quote "
+                "what holds that separator, pass sep=, or pass header=False if the line is a title."
+            )
+        del grid.lines[line]
 
 
-def _split(line: str, sep: str) -> list[str]:
-    if sep == WIDE_SPACE:
-        line, sep = re.sub(r"\s*\t\s*|\s{2,}", "\t", line.strip()), "\t"
-    elif sep == " ":
-        line = line.replace("\t", " ").strip()
-    return [
-        cell.strip() for cell in next(csv.reader([line], delimiter=sep, skipinitialspace=True), [""])
-    ] or [""]
+def _drop_footer(grid: Grid) -> None:
+    while len(grid.lines) > 1:
+        row = grid.row(line := next(reversed(grid.lines)))
+        prose = _is_title(grid, row) or (kind(row[0]) == "text" and len(row) != grid.width)
+        label, *values = list(filter(None, row)) or [""]
+        summary = means(SUMMARY, label) and has_values(values) and "text" not in map(kind, values)
+        if not (summary or (prose and (grid.kinds[0] != "text" or ":" in row[0]))):
+            return
+        del grid.lines[line]
 
 
-def _join(cells: list[str], sep: str) -> str:
-    return sep.join('"' + cell.replace('"', '""') + '"' for cell in cells)
+def _clashes(grid: Grid, row: list[str]) -> bool:
+    """Whether the row has words where the table has numbers, or anything else where it has dates."""
+    cells = row if len(row) >= grid.width or grid.kinds[-1] == "empty" else ["", *row]
+    return any(
+        kind(cell) != "date" if usual == "date" else usual == "number" and kind(cell) in ("text", "date")
+        for cell, usual in zip(cells, grid.kinds, strict=False)
+    )
 
 
-def _usual(widths: list[int]) -> int:
-    counts = Counter(widths)
-    return max(counts, key=lambda width: (counts[width], width))
-
-
-def _main_kind(cells: tuple[str, ...]) -> str:
-    kinds = Counter(kind(cell) for cell in [cell for cell in cells if cell not in GAPS][-9:])
-    if not kinds:
-        return "number" if any(cells) else "gap"
-    return max(("number", "date", "text"), key=kinds.__getitem__)
+def _is_title(grid: Grid, row: list[str]) -> bool:
+    return grid.width > 1 and kind(row[0]) == "text" and not any(row[1:])

@@ -1,20 +1,22 @@
 """Read a network: an edge list, an adjacency matrix, Matrix Market, GraphML, GML or Pajek."""
 
 import re
+import warnings
 from pathlib import Path
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 
-from netlib.errors import unknown
+from netlib.errors import listed, unknown
 from netlib.readers import formats, listings
 from netlib.readers.cells import as_labels
-from netlib.readers.files import read_text
+from netlib.readers.files import naming, read_text
 from netlib.readers.formats import Links, check_size
-from netlib.readers.layout import Layout, naming
+from netlib.readers.grid import Grid
 
 MERGES = ("sum", "mean", "max", "min", "first")
+ATTRIBUTES = re.compile(r"(?m)[ ,\t]\{(?:.*'weight': (?:np\.\w+\()?([^,})]+))?.*\}$")
 
 
 def read_network(
@@ -40,10 +42,9 @@ def read_network(
 
     `layout` is "edges" or "matrix". `columns` names, or numbers from 0, an edge list's source, target and
     optional weight. A matrix has sources in rows; `transpose=True` reverses the edges. The other options are
-    those of `read_records`. A Netzschleuder folder gives its `edges.csv` with the names of its `nodes.csv`.
+    those of `read_table`. A Netzschleuder folder gives its `edges.csv` with the names of its `nodes.csv`.
     """
-    path = Path(path)
-    with naming(path):
+    with naming(path) as path:
         if layout not in (None, "edges", "matrix"):
             raise unknown("layout", layout, ("edges", "matrix"))
         if repeated not in (None, *MERGES):
@@ -55,18 +56,12 @@ def read_network(
         else:
             check_size(edges=text.count("\n"))
             if "{" in text:  # networkx ends each line of an edge list with a dict
-                text = re.sub(
-                    r"(?m)[ ,\t]\{(?:.*'weight': (?:np\.\w+\()?([^,})]+))?.*\}$", _weight_only, text
-                )
-            links = listings.parse(Layout(text, sep, header, skip), layout, columns, header, decimal)
+                text = ATTRIBUTES.sub(lambda found: found[0][0] + found[1] if found[1] else "", text)
+            links = listings.parse(Grid(text, sep, decimal, skip), layout, columns, header)
         if (folder / "nodes.csv").is_file():
-            links = listings.with_node_table(links, Layout(read_text(folder / "nodes.csv", None, encoding)))
+            links = listings.with_node_table(links, Grid(read_text(folder / "nodes.csv", None, encoding)))
         graph = _graph(links, directed, repeated)
         return graph.reverse() if transpose and graph.is_directed() else graph
-
-
-def _weight_only(attributes: re.Match[str]) -> str:
-    return attributes[0][0] + attributes[1] if attributes[1] else ""
 
 
 def _graph(links: Links, directed: bool | None, repeated: str | None) -> nx.Graph:
@@ -76,6 +71,12 @@ def _graph(links: Links, directed: bool | None, repeated: str | None) -> nx.Grap
     # Spellings that differ only in spaces or in how accents are stored are one node.
     codes, labels = pd.factorize(pd.Index(nodes))
     nodes = labels.tolist()
+    if labels.dtype.kind == "O":
+        plain = labels.str.normalize("NFKC").str.casefold().str.rstrip(".")
+        if len(alike := labels[plain.duplicated(keep=False)]):
+            warnings.warn(
+                f"{listed(alike)} are spelled alike, but are read as different nodes.", stacklevel=3
+            )
     weights = np.ones(len(links.sources)) if links.weights is None else np.asarray(links.weights, dtype=float)
     edges = pd.DataFrame({"source": codes[links.sources], "target": codes[links.targets], "weight": weights})
     edges = edges[edges["source"] != edges["target"]]
