@@ -32,10 +32,10 @@ def sentinels(
     edges = list(graph.edges())[:: 1 + graph.number_of_edges() // MAX_LINES]
     width = min(0.8, 15 / (1 + len(edges)) ** 0.5)
     ax.add_collection(LineCollection([(places[u], places[v]) for u, v in edges], color="0.7", lw=width))
-    size = np.clip(3000 / len(graph), 1, 40)
-    ax.scatter(*np.transpose([places[node] for node in graph]), s=size, color="0.4", lw=0, zorder=2)
-    marks = np.reshape([places[node] for node in chosen], (-1, 2))
-    ax.scatter(*marks.T, s=90, color=RED, edgecolors="white", zorder=3, label="sentinels")
+    x, y = np.transpose([places[node] for node in graph])
+    ax.scatter(x, y, s=np.clip(3000 / len(graph), 1, 40), color="0.4", lw=0, zorder=2)
+    x, y = np.reshape([places[node] for node in chosen], (-1, 2)).T
+    ax.scatter(x, y, s=90, color=RED, edgecolors="white", zorder=3, label="sentinels")
     # Names stand in a column beside the drawing, as sentinels often crowd at the centre of a large network.
     named = sorted(chosen[: MAX_NAMES // 2], key=lambda node: places[node][1])
     for rank, node in enumerate(named):
@@ -56,7 +56,7 @@ def truth_against_estimate(truth: Any, estimate: Any, ax: Axes | None = None) ->
         raise ValueError(f"The truth has shape {np.shape(truth)} and the estimate {np.shape(estimate)}.")
     ax, pairs = ax or plt.subplots()[1], np.column_stack([np.ravel(truth), np.ravel(estimate)])
     pairs = pairs[np.random.default_rng(0).choice(len(pairs), min(len(pairs), MAX_DOTS), replace=False)]
-    ax.scatter(*pairs.T, s=np.clip(5000 / len(pairs), 3, 20), color=BLUE, alpha=0.4, lw=0)
+    ax.scatter(pairs[:, 0], pairs[:, 1], s=np.clip(5000 / len(pairs), 3, 20), color=BLUE, alpha=0.4, lw=0)
     ax.axline((np.nanmean(pairs),) * 2, slope=1, color="0.2", lw=0.7)
     ax.set(xlabel="true value", ylabel="estimate")
     return ax
@@ -149,7 +149,7 @@ def signed_network(
     return ax
 
 
-def layout(graph: nx.Graph) -> dict[Hashable, np.ndarray]:
+def layout(graph: nx.Graph) -> Positions:
     """Positions whose distances follow the path lengths: to all nodes, or in a large graph to some pivots."""
     if len(graph) < 3:
         return nx.circular_layout(graph)

@@ -52,7 +52,7 @@ tables = {
 
 # %%
 model = nl.SentinelModel(n_sentinels)
-tests = {name: Assessment.of(model, table) for name, table in tables.items()}
+tests = {name: Assessment.of(model, tables[name]) for name in names}
 ours = {name: test.methods() for name, test in tests.items()}
 peers = {name: contenders(test) for name, test in tests.items()}
 

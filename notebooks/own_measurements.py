@@ -5,8 +5,9 @@
 # This page answers from a table of past measurements. It needs no network and no model of the system.
 #
 # ```bash
-# make run NB=own_measurements ARGS="-p measurements my data.csv" OUT=first
-# make run NB=own_measurements ARGS="-p model first/model.netlib -p readings this week.csv"
+# make run NB=own_measurements OUT=first ARGS="-p measurements my data.csv"
+# make run NB=own_measurements \
+#     ARGS="-p model first/model.netlib -p readings this week.csv"
 # ```
 #
 # The first command chooses the sites to keep, called *sentinels*, and tests them. The second fills in all sites
@@ -37,6 +38,7 @@ encoding = ""  # The text encoding, if it is not UTF-8
 
 # %% tags=["hide-input"]
 from pathlib import Path
+from warnings import catch_warnings
 
 import matplotlib.pyplot as plt
 from sklearn.base import clone
@@ -78,15 +80,17 @@ SKIPPED = "This run uses a saved model. The report of the run that made it holds
 
 # %% tags=["hide-input"]
 with own_data.notes(chapter):
-    table, new = (
-        nl.read_table(Path(p).expanduser(), **layout) if p else None for p in (measurements, readings)
+    fitted = own_data.load_model(model) if model else None
+    table = (
+        own_data.read_readings(readings, fitted, **layout)
+        if model
+        else nl.read_table(Path(measurements).expanduser(), **layout)
     )
-first = new if model else table
 chapter.say(
-    f"Read {len(first):,} rows and {first.shape[1]:,} sites: {listed(first.columns)}. "
-    f"{first.isna().mean(axis=None):.1%} of the cells are gaps. If these are not your sites, see the parameters."
+    f"Read {len(table):,} rows and {table.shape[1]:,} sites: {listed(table.columns)}. "
+    f"{table.isna().mean(axis=None):.1%} of the cells are gaps. If these are not your sites, see the parameters."
 )
-chapter.table(first.iloc[:4, :6], caption="The top left corner of the table, as it was read.")
+chapter.table(table.iloc[:4, :6], caption="The top left corner of the table, as it was read.")
 
 # %% [markdown]
 # ## Which sites to keep
@@ -95,24 +99,20 @@ chapter.table(first.iloc[:4, :6], caption="The top left corner of the table, as 
 # in the last fifth, and estimates the rest. Rows without dates count as being in the order of time.
 
 # %% tags=["hide-input"]
-if model:
-    fitted = own_data.load_model(model)
-else:
+if not model:
     keep, drop = own_data.named(required, table), own_data.named(forbidden, table)
     silent = [site for site in lapsed(table) if site not in keep + drop]
+    if silent and table.shape[1] - len(drop + silent) >= (n_sentinels or 1):
+        chapter.say(f"Not considered, as they seldom report in the last fifth of the rows: {listed(silent)}.")
+        drop += silent
     prices = own_data.read_costs(costs)
-    chosen = nl.SentinelModel(
-        n_sentinels, required=keep, forbidden=drop + silent, costs=prices, budget=budget
-    )
-    with own_data.notes(chapter):
+    chosen = nl.SentinelModel(n_sentinels, required=keep, forbidden=drop, costs=prices, budget=budget)
+    with catch_warnings(action="ignore", category=UserWarning):  # the last fit names the empty sites
         test = Assessment.of(chosen, table, level)
         methods, sites, counts = test.methods(), test.sites(), test.by_count()
-        fitted = clone(chosen).set_params(
-            n_sentinels=len(test.model.sentinels_), required=test.model.sentinels_
-        )
-        fitted.fit(table)
-    if silent:
-        chapter.say(f"Not considered, as they seldom report in the last fifth of the rows: {listed(silent)}.")
+    with own_data.notes(chapter):
+        keep = test.model.sentinels_
+        fitted = clone(chosen).set_params(n_sentinels=len(keep), required=keep).fit(table)
 sentinels = listed(fitted.sentinels_, most=50)
 chapter.say(f"The sentinels are {sentinels}.")
 
@@ -133,6 +133,8 @@ else:
         methods.rename("n-RMSE (%)").reset_index(), caption="Held-out error over all sites.", index=False
     )
     others = sites[~sites.sentinel & sites[MODEL].notna()].drop(columns="sentinel").sort_values(MODEL)
+    if untested := sites.index[sites[MODEL].isna()].tolist():
+        chapter.say(f"Not tested, for lack of values in the earlier or the later rows: {listed(untested)}.")
     if len(others):
         height = max(3, 1 + 0.16 * len(others)) if len(others) <= 60 else 4
         figure, (left, right) = plt.subplots(1, 2, figsize=(WIDTH, height))
@@ -146,7 +148,7 @@ else:
             alt="Each site's error beside that of its mean, and a scatter of estimates against true values.",
         )
         chapter.table(
-            others[::-1].head(10).reset_index(),
+            others[::-1].head(10).assign(coverage=lambda t: t.coverage.map("{:.0%}".format)).reset_index(),
             caption=f"The sites with the largest RMSE. Coverage is the share of values inside the {level:.0%} intervals.",
             index=False,
         )
@@ -181,6 +183,7 @@ else:
 
 # %% tags=["hide-input"]
 if readings:
+    new = table if model else own_data.read_readings(readings, fitted, **layout)
     own_data.fill_in(chapter, fitted, new, level, "fig-own-filled")
 else:
     chapter.say("This run has no new readings. The second command at the top of the page adds them.")
@@ -215,7 +218,8 @@ own_data.hand_over(chapter, fitted)
 # import netlib as nl
 #
 # model = nl.SentinelModel().fit(nl.read_table("my data.csv"))
-# readings = nl.read_table("this week.csv")  # needs the columns in model.sentinels_
+# print(model.sentinels_)
+# readings = nl.read_table("this week.csv")
 # estimates = model.predict(readings)
 # lower, upper = model.predict_interval(readings, level=0.9)
 # ```

@@ -6,8 +6,9 @@
 # model that it saves then estimates every node from the sentinels' readings of a dynamics that it has never seen.
 #
 # ```bash
-# make run NB=own_network ARGS="-p network my edges.csv" OUT=first
-# make run NB=own_network ARGS="-p model first/model.netlib -p readings my readings.csv"
+# make run NB=own_network OUT=first ARGS="-p network my edges.csv"
+# make run NB=own_network \
+#     ARGS="-p model first/model.netlib -p readings my readings.csv"
 # ```
 #
 # With no parameters, the page runs on made-up data: `network.csv` and `network_readings.csv` in
@@ -29,10 +30,14 @@ weighted = False  # True if the weights in the file are strengths of coupling
 directed = None  # True if an edge acts only from its source on its target (default: as the file says)
 layout = ""  # "edges" or "matrix", if the network's file could be either
 columns = ""  # The edge list's source, target and optional weight columns, such as from,to
-transpose = False  # True reverses the edges
+reverse = False  # True reverses the edges
 repeated = ""  # How the weights of repeated edges merge: sum, mean, max, min or first
-header = None  # True or False: whether the network's file starts with a header
-skip = 0  # Lines to skip at the top of the network's file
+transpose = None  # True if the readings have a row for each node
+index = None  # True or False: whether the readings' first column labels the rows; or that column's name
+dayfirst = None  # True if 01/02/2020 in the readings is in February, False if it is in January
+missing = ""  # A further mark of a gap in the readings, such as -999
+header = None  # True or False: whether the file (the network's; with a saved model, the readings') has one
+skip = 0  # Lines to skip at the top of that file
 sep = ""  # The character between its columns
 decimal = ""  # Its decimal mark
 sheet = ""  # Its sheet, in a workbook
@@ -64,10 +69,9 @@ if not (network or model):
     network = own_data.EXAMPLES / "network.csv"
     readings = own_data.EXAMPLES / "network_readings.csv"
 chapter.ran_on(" and ".join(Path(path).name for path in (network, model, readings) if path))
-options = own_data.given(
-    directed=directed, layout=layout, transpose=transpose, repeated=repeated, header=header
-)
-options |= own_data.given(skip=skip, sep=sep, decimal=decimal, sheet=sheet, encoding=encoding)
+text = own_data.given(header=header, skip=skip, sep=sep, decimal=decimal, sheet=sheet, encoding=encoding)
+table_options = own_data.given(transpose=transpose, index=index, dayfirst=dayfirst, missing=missing)
+options = own_data.given(directed=directed, layout=layout, transpose=reverse, repeated=repeated) | text
 if columns:
     options["columns"] = tuple(int(name) if name.isdigit() else name for name in columns.split(","))
 SKIPPED = "This run uses a saved model. The report of the run that made it holds this part."
@@ -86,17 +90,24 @@ SKIPPED = "This run uses a saved model. The report of the run that made it holds
 # ```
 
 # %% tags=["hide-input"]
-with own_data.notes(chapter):
-    graph = nl.read_network(Path(network).expanduser(), **options) if network else None
-    new = nl.read_table(Path(readings).expanduser()) if readings else None
 if model:
     chapter.say(SKIPPED)
 else:
+    with own_data.notes(chapter):
+        graph = nl.read_network(Path(network).expanduser(), **options)
     size = f"{len(graph):,} nodes and {graph.number_of_edges():,} edges"
     if len(graph) > MAX_NODES or not 0 < graph.number_of_edges() <= MAX_EDGES:
         raise ValueError(
             f"The network has {size}. This page takes 1 to {MAX_EDGES:,} edges and at most {MAX_NODES:,} nodes."
         )
+    if weighted:
+        weights = nx.get_edge_attributes(graph, "weight")
+        if not nx.is_weighted(graph) or min(weights.values()) < 0:
+            raise ValueError(
+                "-p weighted True needs a positive weight on each edge. Add them, or leave it out."
+            )
+        unit = np.mean(list(weights.values()))  # the dynamics are made for couplings near one
+        nx.set_edge_attributes(graph, {edge: weight / unit for edge, weight in weights.items()}, "weight")
     parts = nx.number_connected_components(graph.to_undirected(as_view=True))
     lines = [f"Read {size}. The nodes are {listed(graph)}."]
     lines += [
@@ -106,7 +117,7 @@ else:
     ]
     if nx.is_weighted(graph):
         lines += [
-            "The weights are used."
+            "The weights are used, in units of their mean."
             if weighted
             else "The file has weights, which are not used: -p weighted True uses them as strengths of coupling."
         ]
@@ -164,7 +175,7 @@ chapter.say(f"The sentinels are {sentinels}.")
 if model:
     chapter.say(SKIPPED)
 else:
-    scores = left_out(fitted, library, level)
+    scores = left_out(fitted, library)
     chapter.save("dynamics", scores)
     errors = scores[["nrmse", "baseline"]].set_axis([MODEL, "mean of the sentinels"], axis=1)
     ax = own_data.by_name(plt.subplots(figsize=(WIDTH, 3.6))[1], errors.sort_values(MODEL))
@@ -179,9 +190,10 @@ else:
 # %% [markdown]
 # ## Fill in all nodes from readings
 #
-# Measure the sentinels under several conditions that span the system's range, all in one unit. The model takes its
+# Measure the sentinels under five or more conditions that span the system's range, all in one unit. The model takes its
 # scale from these readings, so pass them all in one file: a row for each condition, and a column for each sentinel
-# under its name in the network.
+# under its name in the network. The intervals come from the errors on simulated dynamics, so for a real system
+# they are a guide and no guarantee. The run saves `calibrated.netlib`, which keeps the scale for later readings.
 #
 # ```text
 # sample,pond 1,pond 2,pond 3
@@ -191,6 +203,8 @@ else:
 
 # %% tags=["hide-input"]
 if readings:
+    with own_data.notes(chapter):
+        new = own_data.read_readings(readings, fitted, **table_options, **(text if model else {}))
     own_data.fill_in(chapter, fitted, new, level, "fig-own-network-filled")
 else:
     chapter.say("This run has no readings. The second command at the top of the page adds them.")
@@ -205,7 +219,7 @@ if not model and len(tested := scores.dropna()):
         f"On a simulated dynamics that the model had not seen, the median n-RMSE is {tested.nrmse.median():.2f} %, against "
         f"{tested.baseline.median():.2f} % for the mean of the sentinels. The model is the better of the two on "
         f"{(tested.nrmse < tested.baseline).sum()} of {len(tested)} dynamics, and its largest error is "
-        f"{tested.nrmse.max():.2f} % ({tested.nrmse.idxmax()}). The {level:.0%} intervals held {tested.coverage.mean():.0%} of the values."
+        f"{tested.nrmse.max():.2f} % ({tested.nrmse.idxmax()})."
     )
 own_data.hand_over(chapter, fitted)
 
@@ -217,7 +231,8 @@ own_data.hand_over(chapter, fitted)
 # ```python
 # import netlib as nl
 #
-# model = nl.SentinelModel().fit(nl.library(nl.read_network("my edges.csv")))
-# readings = nl.read_table("my readings.csv")  # needs the columns in model.sentinels_
-# estimates = model.transfer(readings)
+# graph = nl.read_network("my edges.csv")
+# model = nl.SentinelModel().fit(nl.library(graph))
+# print(model.sentinels_)
+# estimates = model.transfer(nl.read_table("my readings.csv"))
 # ```

@@ -20,9 +20,11 @@ from netlib.errors import listed, unknown
 from netlib.sentinels.model import SentinelModel
 
 EXAMPLES = NOTEBOOKS / "examples"
+FEWEST_CONDITIONS = 5
 FILES = {
     "sentinels.csv": "The sentinels.",
     "model.netlib": "The fitted model, for -p model in a later run or for nl.load in Python.",
+    "calibrated.netlib": "That model on the scale of these readings. It takes later rows one at a time.",
     "sites.csv": "Each site's held-out error and coverage, beside the baselines' errors.",
     "methods.csv": "The held-out error of the model and of each baseline.",
     "counts.csv": "The held-out error for each number of sentinels.",
@@ -71,6 +73,15 @@ def load_model(path: str) -> SentinelModel:
     return model
 
 
+def read_readings(path: str, model: SentinelModel, **options: Any) -> pd.DataFrame:
+    """The first row names the nodes even if they are numbers, unless all come as in a nameless past table."""
+    if model.calibration_ and model.nodes_.equals(pd.RangeIndex(len(model.nodes_))):
+        table = nl.read_table(Path(path).expanduser(), **options)
+        if table.shape[1] == len(model.nodes_):
+            return table
+    return nl.read_table(Path(path).expanduser(), **{"header": True} | options)
+
+
 def by_name(ax: Axes, table: pd.DataFrame) -> Axes:
     """A row of dots for each row of the table; the first column is the model's. Up to 60 rows are named."""
     for place, (name, values) in enumerate(table.items()):
@@ -105,7 +116,15 @@ def intervals(estimate: pd.DataFrame, lower: pd.DataFrame, upper: pd.DataFrame, 
 
 def fill_in(chapter: Chapter, model: SentinelModel, readings: pd.DataFrame, level: float, label: str) -> None:
     """Save and show every node's estimates from the sentinels' readings."""
-    monitor = model.calibrate(readings) if model.calibration_ is None else model
+    monitor = model
+    if model.calibration_ is None:
+        monitor = model.calibrate(readings)
+        if len(readings) < FEWEST_CONDITIONS:
+            raise ValueError(
+                f"The model takes its scale from the readings, and needs {FEWEST_CONDITIONS} rows or more. "
+                "Add rows from other conditions, or give -p model the calibrated.netlib of an earlier run."
+            )
+        nl.save(monitor, chapter.output / "calibrated.netlib", overwrite=True)
     estimates, strange = monitor.predict(readings), monitor.unfamiliar(readings)
     lower, upper = monitor.predict_interval(readings, level)
     measured = readings.rename(columns=str).reindex(columns=estimates.columns.map(str))

@@ -10,7 +10,7 @@ from typing import Any
 import networkx as nx
 import numpy as np
 import pandas as pd
-from sklearn.metrics import average_precision_score, precision_recall_curve, roc_auc_score, roc_curve
+from sklearn.metrics import precision_recall_curve, roc_curve
 
 from netlib.errors import listed, unknown
 
@@ -23,9 +23,9 @@ def score(scores: Any, reference: Any, sign: int | None = None) -> pd.Series:
     score is NaN, as in a row that is not identifiable, ties with the pairs that have the least evidence.
     """
     linked, ranking = _pairs(scores, reference, sign)
-    return pd.Series(
-        {"auc": roc_auc_score(linked, ranking), "aupr": average_precision_score(linked, ranking)}
-    )
+    false, true, _ = roc_curve(linked, ranking, drop_intermediate=False)  # one sort gives both areas
+    precision = true[1:] / (true + false * (1 / linked.mean() - 1))[1:]
+    return pd.Series({"auc": np.trapezoid(true, false), "aupr": np.diff(true) @ precision})
 
 
 def roc(scores: Any, reference: Any, sign: int | None = None) -> pd.DataFrame:

@@ -122,23 +122,19 @@ class Assessment:
         return self.nrmse(model.fit(self.training).predict(self.truth))
 
 
-def left_out(model: SentinelModel, library: Mapping[str, pd.DataFrame], level: float = 0.9) -> pd.DataFrame:
-    """Each dynamics as the unknown one: its n-RMSE, that of the sentinels' mean, and the intervals' coverage.
+def left_out(model: SentinelModel, library: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    """Each dynamics as the unknown one: the model's n-RMSE, and that of the sentinels' mean.
 
     A quarter of the dynamics leave the pool at a time, and the rest choose the sentinels. Where those do not
     vary in a dynamics that was left out, its scores are NaN.
     """
-    names, rows = list(library), {}
+    names = list(library)
+    scores = pd.DataFrame(np.nan, pd.Index(names, name="dynamics"), ["nrmse", "baseline"])
     for first in range(min(POOL_FOLDS, len(names))):
         out = names[first::POOL_FOLDS]
         fitted = clone(model).fit({name: library[name] for name in names if name not in out})
         for name in out:
             truth = library[name].to_numpy()
             if np.ptp(readings := truth[:, fitted.positions_]) > 0:
-                monitor = fitted.calibrate(readings)
-                lower, upper = monitor.predict_interval(readings, level)
-                inside = np.delete((lower <= truth) & (truth <= upper), fitted.positions_, axis=1)
-                errors = nrmse(monitor.predict(readings), truth), baseline_nrmse(readings, truth)
-                rows[name] = *errors, inside.mean() if inside.size else np.nan
-    table = pd.DataFrame.from_dict(rows, orient="index", columns=["nrmse", "baseline", "coverage"])
-    return table.reindex(names).rename_axis("dynamics")
+                scores.loc[name] = nrmse(fitted.transfer(readings), truth), baseline_nrmse(readings, truth)
+    return scores
