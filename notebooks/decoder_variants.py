@@ -14,10 +14,10 @@
 profile = "quick"  # "quick" or "paper"
 networks = None  # Network names or files, separated by commas
 dynamics = None  # Dynamics, separated by commas (default: all 16)
-pool = None  # The transferable dynamics, or "classes" for the largest class found (default: the paper's 11; "classes" if dynamics is given)
+pool = None  # Dynamics to pool, or "classes" (default: the paper's 11; "classes" if dynamics is given)
 stronger_alpha = 0.1  # The ridge penalty of the variant
 decoders = None  # Among nn and ridge, separated by commas (default: both)
-selectors = None  # Among mincorr, qr and random, separated by commas (default: all three)
+selectors = None  # Among mincorr, qr and random, separated by commas (quick: no random; paper: all)
 n_sentinels = None  # Number of sentinels (default: the floor of ln N)
 alpha = 0.01  # Penalty of the ridge decoder
 hidden = 64  # Hidden units of the NN decoder
@@ -34,6 +34,7 @@ from bookkit.sentinel_figures import heatmaps
 from bookkit.sentinel_study import (
     OF,
     SETUP,
+    SMALLER_NETWORKS,
     Study,
     always,
     beside_paper,
@@ -57,7 +58,9 @@ settings = dict(
     learning_rate=learning_rate,
     device=device,
 )
-study = Study(chapter, networks, dynamics, pool, seed, decoders, selectors, quick=["karate"], **settings)
+study = Study(
+    chapter, networks, dynamics, pool, seed, decoders, selectors, paper=SMALLER_NETWORKS, **settings
+)
 
 # %%
 changes = {"nn": {"bias": True}, "ridge": {"alpha": stronger_alpha}}
@@ -139,6 +142,12 @@ def ridge_shift(place, condition, paper):
     )
 
 
+def random_shifts(table):
+    sizes = wide(table[table.decoder == "nn"], ["selector", "source", "target"], "variant").diff(axis=1)
+    by_selector = sizes["changed"].abs().groupby("selector").mean()
+    return by_selector["random"] / by_selector.drop("random").mean()
+
+
 def keeps_class(table):
     changed = table[table.variant == "changed"].groupby(SETUP)
     return tally([set(find_classes(rows)[0]) == set(TRANSFERABLE) for _, rows in changed])
@@ -162,6 +171,13 @@ claim = claims_on(rankings)
 chapter.claims(
     within(1, 0.77),
     within(2, 0.90),
+    claims_on(matrices)(
+        "Bias terms move the cells of random sentinels further than those of chosen ones",
+        "larger shifts",
+        random_shifts,
+        lambda factor: factor > 1,
+        "{:.1f} times",
+    ),
     ridge_shift("on", "source == target", 0.25),
     ridge_shift("off", "source != target", 0.2),
     claims_on(matrices)(

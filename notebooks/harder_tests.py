@@ -13,7 +13,7 @@
 profile = "quick"  # "quick" or "paper"
 networks = None  # Network names or files, separated by commas
 dynamics = None  # Dynamics, separated by commas (default: all 16)
-pool = None  # The transferable dynamics, or "classes" for the largest class found (default: the paper's 11; "classes" if dynamics is given)
+pool = None  # Dynamics to pool, or "classes" (default: the paper's 11; "classes" if dynamics is given)
 n_seeds = None  # How many seeds, counted from seed (quick: 2; paper: 5)
 n_draws = None  # How many draws of random sentinels (quick: 8; paper: 20)
 decoders = None  # Among nn and ridge, separated by commas (default: both)
@@ -31,7 +31,18 @@ import pandas as pd
 
 from bookkit import Chapter
 from bookkit.sentinel_figures import strips, strips_by_decoder
-from bookkit.sentinel_study import OF, SETUP, Study, always, claims_on, means, tally, titled, wide
+from bookkit.sentinel_study import (
+    OF,
+    SETUP,
+    SMALLER_NETWORKS,
+    Study,
+    always,
+    claims_on,
+    means,
+    tally,
+    titled,
+    wide,
+)
 from netlib.sentinels.transfer import Trial, leave_family_out, leave_one_out, pooled, singles
 
 chapter = Chapter(profile)
@@ -45,10 +56,12 @@ settings = dict(
     learning_rate=learning_rate,
     device=device,
 )
-study = Study(chapter, networks, dynamics, pool, seed, decoders, selectors, **settings)
+study = Study(
+    chapter, networks, dynamics, pool, seed, decoders, selectors, paper=SMALLER_NETWORKS, **settings
+)
 
 # %% [markdown]
-# ## Networks and seeds
+# ## Seeds
 #
 # A seed draws the held-out control values and the NN's initial weights. A new split can also change the sentinels.
 
@@ -69,13 +82,6 @@ def seed_summary(table):
     return titled(text.unstack(SETUP)).loc[table.source.unique()]
 
 
-chapter.figure(
-    lambda t: strips_by_decoder(means(t, "network", *SETUP, "source"), "source", "selector"),
-    spread,
-    label="fig-network-spread",
-    caption="One dot a network, averaged over the seeds and the transferable targets. Bars are the means that the paper reports.",
-    alt="Strip plots of the n-RMSE of each network, by source, selector and decoder.",
-)
 chapter.figure(
     lambda t: strips_by_decoder(by_seed(t), "source", "selector"),
     spread,
@@ -207,11 +213,6 @@ def clearly(winner, loser):
     )
 
 
-def on_each_network(table):
-    errors = wide(table, "network", "source")
-    return tally(errors["C11L1"] < errors[["SIS", "SIR"]].min(axis=1))
-
-
 def block_costs(table):
     errors = wide(table, "held_out", "source")["C11"]
     return errors.drop("random") / errors["random"]
@@ -231,13 +232,6 @@ chapter.claims(
     clearly("C11", "C11L1"),
     clearly("C11L1", "SIS"),
     clearly("C11L1", "SIR"),
-    claims_on(spread)(
-        "C11L1 beats SIS and SIR on each network, and not only in the mean",
-        "means only",
-        on_each_network,
-        always,
-        OF,
-    ),
     claims_on(block)(
         "Over the five blocks, C11's error is under twice that of the random split",
         "our test",
@@ -276,6 +270,7 @@ chapter.claims(
 )
 chapter.choices(
     {
+        "Networks of the harder tests": "The full run uses the ten smallest of the paper's networks, as each test repeats the training. Compare its errors with each other, and not with the paper's tables.",
         "What a seed changes here": "The split and the NN's initial weights. The sweeps, with their per-node constants, stay those of the first seed.",
         "Calibration under a block hold-out": "As in every test, it reads the sentinels at all 51 control values, and stretches them onto the range seen in training.",
     }

@@ -23,7 +23,7 @@
 
 # %% tags=["parameters"]
 profile = "quick"  # "quick" or "paper"
-n_networks = None  # Draws of drives and noise behind each curve (quick: 2; paper: 20)
+n_networks = None  # Draws of drives and noise behind each curve (quick: 2; paper: 10)
 seed = 0  # Seed of the first draw; the others follow it
 experiments = None  # Numbers of experiments to score, separated by commas
 noises = None  # Noise levels, separated by commas
@@ -38,12 +38,11 @@ from scipy.signal import find_peaks
 import netlib as nl
 from bookkit import Chapter, Claim
 from bookkit import inference_figures as figures
-from bookkit.style import BLUE, RED
 from netlib.dynamics.clock import CLOCK
 from netlib.inference.experiments import curves, simulations
 
 chapter = Chapter(profile)
-seeds = figures.ensemble(chapter, n_networks, seed, "draws of the drives and the noise a curve", paper=20)
+seeds = figures.ensemble(chapter, n_networks, seed, "draws of the drives and the noise a curve")
 counts = chapter.pick(experiments, quick=[6, 10, 12, 20, 23], paper=[4, 6, 8, 10, 12, 15, 20, 25, 30, 39])
 noises = chapter.pick(noises, quick=[0.0, 0.01], paper=[0.0, 0.001, 0.003, 0.01, 0.03])
 
@@ -59,19 +58,8 @@ links = simulations([{"system": "clock", "seed": seed, "n_experiments": max(coun
 graph = nx.from_pandas_adjacency(links.T, nx.DiGraph)
 positions = {name: (i % 4, 1 - 2 * (i // 4)) for i, name in enumerate(CLOCK.variables[:8])}
 positions |= {"C": (2, 0), "CN": (0.8, 0)}
-colours = [RED if weight > 0 else BLUE for *_, weight in graph.edges(data="weight")]
 figure, (left, right) = figures.panels(2)
-nx.draw(
-    graph,
-    positions,
-    left,
-    with_labels=True,
-    node_color="0.9",
-    node_size=520,
-    font_size=9,
-    edge_color=colours,
-    connectionstyle="arc3,rad=0.15",
-)
+nl.plots.signed_network(graph, left, positions=positions)
 cycle.loc[:72, ["MP", "MT", "T2", "CN"]].plot(
     ax=right, xlabel="time (h)", ylabel="concentration (nM)", ylim=(0, 5.6)
 )
@@ -79,11 +67,11 @@ right.legend(ncols=4, loc="upper center", columnspacing=1)
 chapter.figure(
     figure,
     label="fig-inference-clock",
-    caption="The circuit (the paper's Fig. 5A), with activating links in red and inhibiting ones in blue, and its free rhythm.",
+    caption="The circuit (the paper's Fig. 5A) and its free rhythm.",
     alt="A ten-node circuit of two parallel chains, and four concentrations that oscillate daily.",
 )
 chapter.say(
-    f"The period is {period:.2f} hours. Of the 90 ordered pairs, {len(colours)} are linked, and {colours.count(BLUE)} of those links inhibit."
+    f"The period is {period:.2f} hours. Of the 90 ordered pairs, {graph.size()} are linked, and {(links < 0).sum().sum()} of those links inhibit."
 )
 
 # %% [markdown]

@@ -53,6 +53,8 @@ chapter.figure(
 chapter.table(figures.summary("inputs"), result, caption="Mean ± standard deviation over networks.")
 
 # %% [markdown]
+# Between two and four inputs the curve is flat, so {eq}`eq-density` is no guide there: it assumes independent columns, and
+# linked units move together. From four on, the need rises steadily, though more slowly than $k$.
 # The advantage over least squares lasts only while the need stays below the number of independent unknowns. A dense
 # network has no sparsity to exploit, and no solver can then do with fewer equations than unknowns.
 #
@@ -60,17 +62,24 @@ chapter.table(figures.summary("inputs"), result, caption="Mean ± standard devia
 
 
 # %% tags=["hide-input"]
-def smallest_step(table):
-    steps = needed(table).groupby("condition").needed.mean().diff().dropna()
-    return steps.min() if len(steps) else None
+def steps(table):
+    return needed(table).groupby("condition").needed.mean().diff().dropna()
 
 
 chapter.claims(
     Claim(
-        "Sparser networks need fewer experiments: smallest rise from one density to the next",
+        "Sparser networks need fewer experiments: rise from the sparsest to the densest",
         "fewer",
         result,
-        smallest_step,
+        lambda t: steps(t).sum() if len(steps(t)) else None,
+        lambda v: v > 0,
+        "{:+.1f}",
+    ),
+    Claim(
+        "That holds at every density: smallest rise from one to the next",
+        "the sparser, the fewer",
+        result,
+        lambda t: steps(t).min() if len(steps(t)) else None,
         lambda v: v > 0,
         "{:+.1f}",
     ),

@@ -33,9 +33,7 @@ from netlib.inference.experiments import curves, linear_misfit, simulations
 chapter = Chapter(profile)
 seeds = figures.ensemble(chapter, n_networks, seed, "networks of each system")
 counts = chapter.pick(experiments, quick=[25, 31], paper=[25, 39])
-factors = chapter.pick(
-    factors, quick=[0.03, 0.3, 1.0, 10.0], paper=[0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0]
-)
+factors = chapter.pick(factors, quick=[0.03, 1.0, 10.0], paper=[0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0])
 
 # %%
 l1 = {"l1": nl.NetworkInference(method="l1")}

@@ -15,7 +15,7 @@
 
 # %% tags=["parameters"]
 profile = "quick"  # "quick" or "paper"
-n_networks = None  # Networks behind each curve (quick: 2; paper: 20)
+n_networks = None  # Networks behind each curve (quick: 2; paper: 10)
 seed = 0  # Seed of the first network; the others follow it
 experiments = None  # Numbers of experiments to score, separated by commas
 
@@ -27,7 +27,7 @@ from bookkit import inference_figures as figures
 from netlib.inference.experiments import curves, simulations
 
 chapter = Chapter(profile)
-seeds = figures.ensemble(chapter, n_networks, seed, "Goodwin networks a curve", paper=20)
+seeds = figures.ensemble(chapter, n_networks, seed, "Goodwin networks a curve")
 counts = figures.pick_counts(chapter, experiments)
 
 

@@ -8,7 +8,7 @@
 
 # %% tags=["parameters"]
 profile = "quick"  # "quick" or "paper"
-n_networks = None  # Networks behind each curve (quick: 2; paper: 20)
+n_networks = None  # Networks behind each curve (quick: 2; paper: 10)
 seed = 0  # Seed of the first network; the others follow it
 experiments = None  # Numbers of experiments to score, separated by commas
 noises = None  # Noise levels, separated by commas
@@ -22,13 +22,12 @@ import netlib as nl
 from bookkit import Chapter, Claim
 from bookkit import inference_figures as figures
 from netlib.inference.experiments import curves, needed, simulations
-from netlib.inference.scoring import roc
 
 chapter = Chapter(profile)
-seeds = figures.ensemble(chapter, n_networks, seed, "Goodwin networks a curve (at most 10 a size)", paper=20)
+seeds = figures.ensemble(chapter, n_networks, seed, "Goodwin networks a curve")
 counts = figures.pick_counts(chapter, experiments)
 noises = chapter.pick(noises, quick=[0.0, 0.5, 2.0], paper=[0.0, 0.5, 1.0, 2.0, 4.0])
-sizes = chapter.pick(sizes, quick=[25, 50, 75], paper=[25, 50, 100, 200, 350, 500])
+sizes = chapter.pick(sizes, quick=[25, 50], paper=[25, 50, 100, 200, 500])
 
 # %% [markdown]
 # ## Scoring a ranking
@@ -46,26 +45,21 @@ sizes = chapter.pick(sizes, quick=[25, 50, 75], paper=[25, 50, 100, 200, 350, 50
 
 # %%
 one_network = simulations([{"noise": noise, "seed": seed, "n_experiments": max(counts)} for noise in noises])
-rocs = {}
+rankings = {}
 for noise, data in zip(noises, one_network, strict=True):
     data = data.first(min(25, max(counts)))
     network = nl.NetworkInference(method="l1").fit(data.responses, data.drives)
-    rocs[noise] = roc(network.scores_, data.links)
+    rankings[noise] = network.scores_
 
 # %% tags=["hide-input"]
 figure, (left, right) = figures.panels(2, 3.2)
 left.imshow(data.links != 0, cmap="Greys", interpolation="none")
 left.spines[:].set_visible(True)
 left.set(title="A  True links", xlabel="source $j$", ylabel="target $i$")
-right.set_prop_cycle(color=sns.color_palette("viridis", len(rocs)))
-for noise, curve in rocs.items():
-    right.plot(curve.false_positive_rate, curve.true_positive_rate, label=f"{noise:g}")
-right.plot([0, 1], [0, 1], ":", color="grey")
-right.set(
-    title=f"B  ROC after {len(data.drives)} experiments",
-    xlabel="false positive rate",
-    ylabel="true positive rate",
-)
+right.set_prop_cycle(color=sns.color_palette("viridis", len(rankings)))
+for noise, scores in rankings.items():
+    nl.plots.roc(scores, data.links, right, label=f"{noise:g}")
+right.set_title(f"B  ROC after {len(data.drives)} experiments")
 right.legend(title="noise")
 chapter.figure(
     figure,
@@ -105,7 +99,7 @@ chapter.table(figures.summary("noise"), noise_result, caption="Mean ± standard 
 # suggests that it grows as $\ln N$ at a fixed number of inputs.
 
 # %%
-by_size = curves(l1, {size: {"n_nodes": size} for size in sizes}, counts, seeds[:10])
+by_size = curves(l1, {size: {"n_nodes": size} for size in sizes}, counts, seeds)
 
 # %% tags=["hide-input"]
 size_result = chapter.record("inference_size", by_size)
@@ -121,6 +115,12 @@ def draw_size(table):
     right.set(xlim=(0, None), ylim=(0, 1.1 * table.experiments.max()))
     right.legend(loc="lower right")
     return figure
+
+
+def growth_in_words(table):
+    need = needed(table).groupby("condition").needed.mean().dropna()
+    steps = ", ".join(f"{count:.0f} at N = {size}" for size, count in need.items())
+    return f"The experiments needed are {steps}." if steps else "No curve reaches an AUC of 0.95."
 
 
 def draw_noise(table):
@@ -140,6 +140,7 @@ chapter.figure(
     alt="Learning curves for several sizes, and a curve of experiments needed that bends away below the line M = N.",
 )
 chapter.table(figures.summary("units"), size_result, caption="Mean ± standard deviation over networks.")
+chapter.say(growth_in_words, size_result)
 chapter.figure(
     draw_noise,
     noise_result,
@@ -217,6 +218,6 @@ chapter.choices(
     {
         "Thresholds of the verdicts": "The paper's text describes its curves in words. Throughout Part II, the numbers in brackets that turn those words into verdicts are ours.",
         "Experiments needed": "The first crossing of AUC 0.95, interpolated linearly for each network. Networks that never cross are counted in the tables and left out of the means.",
-        "Ensembles": "The paper does not give their size. The full run has 20 networks a curve for Figs. 2 to 5, and 10 for the scaling with N and the supplement's experiments.",
+        "Ensembles": "The paper does not give their size. The full run has 10 networks a curve.",
     }
 )

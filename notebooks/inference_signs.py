@@ -16,7 +16,7 @@
 
 # %% tags=["parameters"]
 profile = "quick"  # "quick" or "paper"
-n_networks = None  # Networks behind each curve (quick: 2; paper: 20)
+n_networks = None  # Networks behind each curve (quick: 2; paper: 10)
 seed = 0  # Seed of the first network; the others follow it
 experiments = None  # Numbers of experiments to score, separated by commas
 
@@ -29,7 +29,7 @@ from netlib.inference.experiments import curves, simulations
 from netlib.inference.scoring import link_strengths
 
 chapter = Chapter(profile)
-seeds = figures.ensemble(chapter, n_networks, seed, "Goodwin networks with inhibiting links", paper=20)
+seeds = figures.ensemble(chapter, n_networks, seed, "Goodwin networks with inhibiting links")
 counts = figures.pick_counts(chapter, experiments)
 
 

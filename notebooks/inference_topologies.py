@@ -27,7 +27,7 @@ from netlib.inference.wirings import TOPOLOGIES
 chapter = Chapter(profile)
 seeds = figures.ensemble(chapter, n_networks, seed, "Goodwin networks a curve")
 counts = figures.pick_counts(chapter, experiments)
-topologies = chapter.pick(topologies, quick=["regular", "random", "scale_free"], paper=TOPOLOGIES)
+topologies = chapter.pick(topologies, quick=["regular", "scale_free"], paper=TOPOLOGIES)
 
 # %%
 l1 = {"l1": nl.NetworkInference(method="l1")}

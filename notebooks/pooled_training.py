@@ -25,11 +25,11 @@
 profile = "quick"  # "quick" or "paper"
 networks = None  # Network names or files, separated by commas
 dynamics = None  # Dynamics, separated by commas (default: all 16)
-pool = None  # The transferable dynamics, or "classes" for the largest class found (default: the paper's 11; "classes" if dynamics is given)
+pool = None  # Dynamics to pool, or "classes" (default: the paper's 11; "classes" if dynamics is given)
 max_nrmse = 15.0  # A transfer links two dynamics if its n-RMSE, in percent, is under this
 max_ratio = 0.8  # and if its baseline ratio is under this
 decoders = None  # Among nn and ridge, separated by commas (default: both)
-selectors = None  # Among mincorr, qr and random, separated by commas (default: all three)
+selectors = None  # Among mincorr, qr and random, separated by commas (quick: no random; paper: all)
 n_sentinels = None  # Number of sentinels (default: the floor of ln N)
 alpha = 0.01  # Penalty of the ridge decoder
 hidden = 64  # Hidden units of the NN decoder
@@ -42,7 +42,7 @@ seed = 0  # Seed of the split, the random sentinels, the initial weights and the
 import pandas as pd
 
 from bookkit import Chapter
-from bookkit.sentinel_figures import score_plane
+from bookkit.sentinel_figures import score_plane, strips_by_decoder
 from bookkit.sentinel_study import (
     MEASURES,
     OF,
@@ -51,6 +51,7 @@ from bookkit.sentinel_study import (
     always,
     chosen,
     claims_on,
+    means,
     mostly,
     tally,
     titled,
@@ -85,7 +86,9 @@ trials = pooled(study.pool) + leave_one_out(study.pool)
 scores = evaluate(study.libraries, trials, study.setups(), seed)
 
 # %% tags=["hide-input"]
-table = study.rankings(study.everything())
+everything = study.everything()  # with the single sources and the pools of all dynamics
+by_network = chapter.record("transfer", everything, owns=lambda t: t.decoder != "auto")
+table = study.rankings(everything)
 is_leading = ~table.source.isin(study.dynamics) | (
     table.source.isin(study.pool[:2]) & (table.targets == "pool")
 )
@@ -124,7 +127,29 @@ chapter.say(
 # Three gaps in {numref}`fig-pooled` carry the argument. From a single source to C11L1 is what pooling buys on an
 # unknown dynamics. From C11L1 to C11 is the price of not having seen the target. From C11 to C16 is the price of
 # making the same few sentinels serve dynamics of other classes. {doc}`source_rankings` ranks every source, and
-# {doc}`harder_tests` shows which of these gaps exceed the noise.
+# {doc}`harder_tests` shows which of these gaps exceed the luck of the seed.
+#
+# ## Network by network
+#
+# The paper gives only means, and a mean over networks can be carried by one of them.
+
+
+# %% tags=["hide-input"]
+def leading(table):
+    """The sources of the figure above, on the targets of the smallest pool."""
+    pools = table[~table.source.isin(table.target)].groupby("source").target.unique()
+    members = min(pools, key=len)
+    sources = [*members[:2], f"C{len(members)}", f"C{len(members)}L1", f"C{table.target.nunique()}"]
+    return means(table[table.source.isin(sources) & table.target.isin(members)], "network", *SETUP, "source")
+
+
+chapter.figure(
+    lambda t: strips_by_decoder(leading(t), "source", "selector"),
+    by_network,
+    label="fig-network-spread",
+    caption="One dot a network, averaged over the transferable targets. Bars are the means that the paper reports.",
+    alt="Strip plots of the n-RMSE of each network, by source, selector and decoder.",
+)
 
 # %% tags=["hide-input"]
 claim = claims_on(result)
@@ -148,6 +173,11 @@ def pools(table):
 def price_of_breadth(table):
     broad, narrow = compare(table, "source", "all"), compare(table, "source")
     return tally(broad[["C16", "C16L1"]].to_numpy() > narrow[["C11", "C11L1"]].to_numpy())
+
+
+def on_each_network(table):
+    errors = wide(chosen(leading(table)), "network", "source")
+    return tally(errors["C11L1"] < errors[["SIS", "SIR"]].min(axis=1))
 
 
 def headline(source, targets, paper):
@@ -175,6 +205,13 @@ chapter.claims(
         "With chosen sentinels, C11L1 beats SIS and SIR",
         "8 of 8",
         lambda t: beat(chosen(t), "source", ["C11L1"], ["SIS", "SIR"]),
+        always,
+        OF,
+    ),
+    claims_on(by_network)(
+        "With chosen sentinels, C11L1 beats SIS and SIR on each network, and not only in the mean",
+        "our test",
+        on_each_network,
         always,
         OF,
     ),

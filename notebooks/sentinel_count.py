@@ -13,7 +13,7 @@
 profile = "quick"  # "quick" or "paper"
 networks = None  # Network names or files, separated by commas
 dynamics = None  # Dynamics, separated by commas (default: all 16)
-pool = None  # The transferable dynamics, or "classes" for the largest class found (default: the paper's 11; "classes" if dynamics is given)
+pool = None  # Dynamics to pool, or "classes" (default: the paper's 11; "classes" if dynamics is given)
 multipliers = None  # Values of c, separated by commas (quick: 0.5, 1, 2; paper: also 0.25)
 decoders = None  # Among nn and ridge, separated by commas (default: both)
 selectors = "mincorr,qr"  # Among mincorr, qr and random, separated by commas
@@ -29,12 +29,25 @@ import pandas as pd
 
 from bookkit import Chapter
 from bookkit.sentinel_figures import against_count
-from bookkit.sentinel_study import OF, SETUP, Study, always, claims_on, means, mostly, tally, wide
+from bookkit.sentinel_study import (
+    OF,
+    SETUP,
+    SMALLER_NETWORKS,
+    Study,
+    always,
+    claims_on,
+    means,
+    mostly,
+    tally,
+    wide,
+)
 
 chapter = Chapter(profile)
 multipliers = chapter.pick(multipliers, quick=[0.5, 1.0, 2.0], paper=[0.25, 0.5, 1.0, 2.0])
 settings = dict(alpha=alpha, hidden=hidden, epochs=epochs, learning_rate=learning_rate, device=device)
-study = Study(chapter, networks, dynamics, pool, seed, decoders, selectors, quick=["karate"], **settings)
+study = Study(
+    chapter, networks, dynamics, pool, seed, decoders, selectors, paper=SMALLER_NETWORKS, **settings
+)
 
 # %%
 # SIS, SIR, C11, C11L1 and C16, each on the transferable targets

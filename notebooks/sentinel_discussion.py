@@ -17,7 +17,7 @@
 profile = "quick"  # "quick" or "paper"
 networks = None  # Network names or files, separated by commas
 dynamics = None  # Dynamics, separated by commas (default: all 16)
-pool = None  # The transferable dynamics, or "classes" for the largest class found (default: the paper's 11; "classes" if dynamics is given)
+pool = None  # Dynamics to pool, or "classes" (default: the paper's 11; "classes" if dynamics is given)
 decoders = None  # Among nn and ridge, separated by commas (default: both)
 selectors = "mincorr,qr"  # Among mincorr, qr and random, separated by commas
 n_sentinels = None  # Number of sentinels (default: the floor of ln N)

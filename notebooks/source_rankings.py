@@ -16,9 +16,9 @@
 profile = "quick"  # "quick" or "paper"
 networks = None  # Network names or files, separated by commas
 dynamics = None  # Dynamics, separated by commas (default: all 16)
-pool = None  # The transferable dynamics, or "classes" for the largest class found (default: the paper's 11; "classes" if dynamics is given)
+pool = None  # Dynamics to pool, or "classes" (default: the paper's 11; "classes" if dynamics is given)
 decoders = None  # Among nn and ridge, separated by commas (default: both)
-selectors = None  # Among mincorr, qr and random, separated by commas (default: all three)
+selectors = None  # Among mincorr, qr and random, separated by commas (quick: no random; paper: all)
 n_sentinels = None  # Number of sentinels (default: the floor of ln N)
 alpha = 0.01  # Penalty of the ridge decoder
 hidden = 64  # Hidden units of the NN decoder
@@ -96,7 +96,8 @@ chapter.table(
 # %% [markdown]
 # A pool's score is the more fragile. Both selectors are greedy, and in a pool many nodes are nearly tied for the next
 # place, so a small change in the data can swap a sentinel. {doc}`harder_tests` measures how far a score moves when
-# only the seed changes; a gap of that size is no disagreement.
+# only the seed changes; a gap of that size is no disagreement. One network can be enough: in
+# {numref}`fig-network-spread`, the highest dot of C11 with MinCorr lies far above the rest.
 #
 # ## The 11 transferable targets
 

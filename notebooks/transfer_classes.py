@@ -19,7 +19,7 @@ dynamics = None  # Dynamics, separated by commas (default: all 16)
 max_nrmse = 15.0  # A transfer links two dynamics if its n-RMSE, in percent, is under this
 max_ratio = 0.8  # and if its baseline ratio is under this
 decoders = None  # Among nn and ridge, separated by commas (default: both)
-selectors = None  # Among mincorr, qr and random, separated by commas (default: all three)
+selectors = None  # Among mincorr, qr and random, separated by commas (quick: no random; paper: all)
 n_sentinels = None  # Number of sentinels (default: the floor of ln N)
 alpha = 0.01  # Penalty of the ridge decoder
 hidden = 64  # Hidden units of the NN decoder
@@ -33,6 +33,7 @@ import numpy as np
 import pandas as pd
 
 from bookkit import Chapter
+from bookkit.published import Result
 from bookkit.sentinel_figures import class_graph
 from bookkit.sentinel_study import OF, SETUP, Study, always, claims_on, means, setup_name, tally
 from netlib.dynamics.catalogue import TRANSFERABLE
@@ -57,7 +58,7 @@ classes = {
 }
 
 # %% tags=["hide-input"]
-result = chapter.record("transfer_means", means(scores, *SETUP, "source", "target"))
+result = Result(chapter.recorded("transfer_means").recorded, means(scores, *SETUP, "source", "target"))
 
 
 def by_setup(table):

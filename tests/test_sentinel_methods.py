@@ -128,7 +128,7 @@ def test_the_gpu_agrees_with_the_cpu():
     assert nrmse(gpu, cpu) < 0.1
 
 
-@pytest.mark.parametrize(("decoder", "selector"), SETUPS)
+@pytest.mark.parametrize(("decoder", "selector"), [*SETUPS, ("auto", "auto")])
 def test_transfer_cannot_see_the_other_nodes(decoder, selector):
     model, target = paper_model(selector, decoder, epochs=20).fit(states()), states(1)
     spoiled = target.copy()

@@ -1,5 +1,7 @@
 """The transfer experiments, the classes, and their agreement with the paper and the recorded run."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +10,7 @@ from hypothesis import strategies as st
 
 import netlib as nl
 from bookkit import published
+from netlib.datasets import PAPER_NETWORKS
 from netlib.dynamics.catalogue import TRANSFERABLE
 from netlib.sentinels.classes import find_classes, lowest_threshold
 from netlib.sentinels.metrics import held_out
@@ -89,13 +92,26 @@ def test_the_papers_example_on_the_dolphins(dolphin):
     assert scores.ratio["WC"] == pytest.approx(0.425, abs=0.01)
 
 
+@pytest.fixture(scope="module")
+def recorded():
+    if (table := published.read("transfer")) is None:
+        pytest.skip("needs book/published/transfer.csv, which make paper writes")
+    return table
+
+
+def test_the_recorded_run_has_its_fixed_columns_and_one_row_a_key(recorded):
+    assert list(recorded.columns) == [*KEY, "nrmse", "ratio"]
+    assert not recorded.duplicated(KEY).any()
+    assert np.isfinite(recorded[["nrmse", "ratio"]]).all(axis=None)
+    pairs = [*product([*nl.DYNAMICS, "C16", "C16L1"], nl.DYNAMICS), *product(["C11", "C11L1"], TRANSFERABLE)]
+    keys = product(PAPER_NETWORKS, pairs, ["nn", "ridge"], ["mincorr", "qr", "random"])
+    expected = {(network, *pair, decoder, selector) for network, pair, decoder, selector in keys}
+    assert set(recorded[recorded.decoder != "auto"].set_index(KEY).index) == expected
+
+
 # Hundreds of single-precision Adam steps round differently on another processor or in another batch.
 @pytest.mark.parametrize(("decoder", "tolerance"), [("ridge", 0.002), ("nn", 0.05)])
-def test_a_slice_of_the_recorded_run_recomputes(dolphin, decoder, tolerance):
-    recorded = published.read("transfer", lambda table: table.decoder == decoder)
-    if recorded is None:
-        pytest.skip("needs book/published/transfer.csv, which make paper writes")
-    assert list(recorded.columns) == [*KEY, "nrmse", "ratio"] and not recorded.duplicated(KEY).any()
+def test_a_slice_of_the_recorded_run_recomputes(recorded, dolphin, decoder, tolerance):
     trials = singles(["SIS", "DW"], TRANSFERABLE) + pooled(TRANSFERABLE) + leave_one_out(TRANSFERABLE)[-2:]
     setups = [{"decoder": decoder, "selector": selector} for selector in ("mincorr", "qr", "random")]
     fresh = evaluate(dolphin, trials, setups).set_index(KEY)

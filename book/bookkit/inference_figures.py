@@ -26,9 +26,9 @@ LABELS = {
 BAND = " Lines are means over networks, and bands one standard deviation."
 
 
-def ensemble(chapter: Chapter, n_networks: int | None, seed: int, what: str, paper: int = 10) -> range:
+def ensemble(chapter: Chapter, n_networks: int | None, seed: int, what: str) -> range:
     """The seeds of the networks, announced on the page."""
-    count = chapter.pick(n_networks, quick=2, paper=paper)
+    count = chapter.pick(n_networks, quick=2, paper=10)
     chapter.ran_on(f"{count} {what}")
     return range(seed, seed + count)
 

@@ -8,7 +8,6 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 from matplotlib.collections import LineCollection
-from matplotlib.colors import LogNorm, PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
@@ -16,6 +15,7 @@ from matplotlib.ticker import LogLocator, NullFormatter
 
 from bookkit.sentinel_study import MEASURES, NAMES, SETUP, means, setup_name, wide
 from bookkit.style import BLUE, COLORS, GREEN, GREY, ORANGE, PINK, WIDTH, YELLOW
+from netlib.plots import transfer_matrix
 from netlib.sentinels.classes import find_classes, transfer_network
 
 SELECTOR_MARKERS = {"mincorr": "o", "qr": "s", "random": "X"}
@@ -66,23 +66,15 @@ def node_panels(table: pd.DataFrame) -> Figure:
 
 def heatmaps(scores: pd.DataFrame, measure: str = "nrmse") -> Figure:
     """Sources by targets, one panel a set-up: decoders in rows and selectors in columns."""
-    decoders, selectors, order = scores.decoder.unique(), scores.selector.unique(), scores.target.unique()
-    size = WIDTH, 2.25 * len(decoders) + 1.2
-    figure, axes = plt.subplots(len(decoders), len(selectors), figsize=size, squeeze=False)
-    norm, palette = (PowerNorm(0.7, 0, 50), "rocket_r") if measure == "nrmse" else (LogNorm(0.1, 10), "vlag")
-    for ax, (setup, rows) in zip(axes.flat, scores.groupby(SETUP, sort=False), strict=True):
-        image = ax.imshow(wide(rows, "source", "target", measure).loc[order, order], palette, norm)
-        place = ax.get_subplotspec()
-        ax.set(title=setup_name(setup), xticks=[], yticks=[])
-        if place.is_last_row():
-            ax.set_xticks(range(len(order)), order, rotation=90, fontsize=7)
-            ax.set_xlabel("target")
-        if place.is_first_col():
-            ax.set_yticks(range(len(order)), order, fontsize=7)
-            ax.set_ylabel("source")
+    rows, columns = scores.decoder.nunique(), scores.selector.nunique()
+    size = WIDTH, min(3, 6.75 / columns) * rows + 1.2
+    figure, axes = plt.subplots(rows, columns, figsize=size, squeeze=False)
+    for ax, (setup, cells) in zip(axes.flat, scores.groupby(SETUP, sort=False), strict=True):
+        transfer_matrix(cells, ax, measure=measure, colorbar=False).set_title(setup_name(setup))
+        ax.label_outer(remove_inner_ticks=True)
     ticks = [0, 2, 5, 10, 15, 30, 50] if measure == "nrmse" else [0.1, 0.3, 1, 3, 10]
     bar = dict(location="bottom", shrink=0.6, aspect=40, extend="max" if measure == "nrmse" else "both")
-    figure.colorbar(image, ax=axes, label=NAMES[measure], ticks=ticks, format="%g", **bar)
+    figure.colorbar(ax.images[0], ax=axes, label=NAMES[measure], ticks=ticks, format="%g", **bar)
     return figure
 
 

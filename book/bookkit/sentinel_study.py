@@ -17,6 +17,7 @@ from netlib.sentinels.classes import find_classes
 from netlib.sentinels.transfer import Trial, evaluate, leave_one_out, pooled, singles
 
 QUICK_NETWORKS = ["karate", "clustered_100"]
+SMALLER_NETWORKS = PAPER_NETWORKS[:10]  # at most 1,133 nodes; the other four cost twice as much as these ten
 DECODERS, SELECTORS = ["nn", "ridge"], ["mincorr", "qr", "random"]
 SETUP, MEASURES = ["decoder", "selector"], ["nrmse", "ratio"]
 NAMES = {"nn": "NN", "mincorr": "MinCorr", "qr": "QR", "nrmse": "n-RMSE (%)", "ratio": "baseline ratio r"}
@@ -35,18 +36,24 @@ class Study:
         seed: int = 0,
         decoders: Any = None,
         selectors: Any = None,
-        quick: Sequence[str] = QUICK_NETWORKS,
+        quick: Sequence[str] = QUICK_NETWORKS[:1],
+        paper: Sequence[str] = PAPER_NETWORKS,
         thresholds: tuple[float, float] = (15, 0.8),
         **settings: Any,
     ) -> None:
         def given_or(given: Any, default: Sequence[str]) -> list[str]:
             return list(chapter.pick(given, quick=list(default), paper=list(default)))
 
-        names = chapter.pick(networks, quick=list(quick), paper=PAPER_NETWORKS)
-        self.decoders, self.selectors = given_or(decoders, DECODERS), given_or(selectors, SELECTORS)
+        names = chapter.pick(networks, quick=list(quick), paper=paper)
+        self.decoders = given_or(decoders, DECODERS)
+        self.selectors = chapter.pick(selectors, quick=SELECTORS[:2], paper=SELECTORS)
         self.seed, self.thresholds, self.settings = seed, thresholds, settings
         self._pool = given_or(pool, TRANSFERABLE if dynamics is None else ["classes"])
-        chapter.ran_on("the paper's 14 networks" if tuple(names) == PAPER_NETWORKS else ", ".join(names))
+        sets = {
+            PAPER_NETWORKS: "the paper's 14 networks",
+            SMALLER_NETWORKS: "the paper's 10 smallest networks",
+        }
+        chapter.ran_on(sets.get(tuple(names), ", ".join(names)))
         graphs, chosen = {name: get_network(name) for name in names}, given_or(dynamics, nl.DYNAMICS)
         self.libraries = {name: nl.library(graph, chosen, seed) for name, graph in graphs.items()}
         self.dynamics = list(self.libraries[names[0]])
