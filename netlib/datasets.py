@@ -79,9 +79,9 @@ def get_network(name_or_path: str | Path, seed: int = 0) -> nx.Graph:
 def load_dataset(name: str) -> Any:
     """A real data set, downloaded once. Rows are snapshots or experiments, and columns are nodes.
 
-    "chickenpox", "influenza", "traffic" and "pm25" are time series. "sos" has one row per over-expressed gene,
-    named by it. "dream4_1" to "dream4_3" are dicts: the `wildtype` row, the `knockouts` and `knockdowns` with
-    each row named by its perturbed gene, and the true network as the directed graph `reference`.
+    "chickenpox", "influenza", "traffic" and "pm25" are time series. "sos" has a row for each over-expressed
+    gene. "dream4_1" to "dream4_3" are dicts: the `wildtype` row, the `knockouts` and `knockdowns` with each
+    row named by its perturbed gene, and the true network as the directed graph `reference`.
     """
     if name in TABLES:
         from netlib.readers.tables import read_table

@@ -25,7 +25,8 @@ def fetch(name: str) -> Path:
         raise ValueError(f"{name} in NETLIB_DATA ({folder}) has the wrong sha256. Replace it from {url}.")
     if folder:
         raise FileNotFoundError(
-            f"{name} is not in NETLIB_DATA ({folder}). Put it there from {url}, or unset NETLIB_DATA to download it."
+            f"{name} is not in NETLIB_DATA ({folder}). Put it there from {url}, "
+            "or unset NETLIB_DATA to download it."
         )
     try:
         _download(url, source.get("member"), path, sha256)

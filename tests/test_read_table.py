@@ -59,7 +59,8 @@ SAME_TABLE = {
     "date in parts": dated("2024,1,12", "2024,1,13", "Year,Month,Day"),
     "counter and parts": dated("1,12,Jan,2024", "2,13,Jan,2024", "No,day,month,year"),
     "parts in German": dated("2024,1,12", "2024,1,13", "Jahr,Monat,Tag"),
-    "buoy": "#YY MM DD hh mm a b\n#yr mo dy hr mn m/s m\n2024 01 12 00 00 1.5 -1200.25\n2024 01 13 00 00 2 30",
+    "buoy": "#YY MM DD hh mm a b\n#yr mo dy hr mn m/s m\n"
+    "2024 01 12 00 00 1.5 -1200.25\n2024 01 13 00 00 2 30",
     "date and clock": dated("2024-01-11,24:00", "2024-01-13,00:00", "date,time"),
     "long": "site,date,value\na,2024-01-12,1.5\nb,2024-01-12,-1200.25\na,2024-01-13,2\nb,2024-01-13,30\n",
 }

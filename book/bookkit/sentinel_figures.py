@@ -73,7 +73,9 @@ def heatmaps(scores: pd.DataFrame, measure: str = "nrmse") -> Figure:
         transfer_matrix(cells, ax, measure=measure, colorbar=False).set_title(setup_name(setup))
         ax.label_outer(remove_inner_ticks=True)
     ticks = [0, 2, 5, 10, 15, 30, 50] if measure == "nrmse" else [0.1, 0.3, 1, 3, 10]
-    bar = dict(location="bottom", shrink=0.6, aspect=40, extend="max" if measure == "nrmse" else "both")
+    bar: dict[str, Any] = dict(
+        location="bottom", shrink=0.6, aspect=40, extend="max" if measure == "nrmse" else "both"
+    )
     figure.colorbar(ax.images[0], ax=axes, label=NAMES[measure], ticks=ticks, format="%g", **bar)
     return figure
 

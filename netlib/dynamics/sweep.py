@@ -76,11 +76,13 @@ class _System:
     initial: np.ndarray
     t_max: float
 
-    def states(self, values: np.ndarray) -> np.ndarray:
+    def states(self, values: np.ndarray, rough: bool = False) -> np.ndarray:
         model = self.model
         if model.equilibrium:
             return model.equilibrium(self.wiring, values)
-        if model.warm_start:
+        if rough:
+            final = self._integrate(values, TOLERANCE)[0]
+        elif model.warm_start:
             order = np.argsort(-values)
             final = self._integrate(values[order], TOLERANCE / 2)[0][np.argsort(order)]  # errors add up
         elif model.stiff:
@@ -121,7 +123,7 @@ class _System:
 
         def flat(position: float, level: float | None) -> bool:
             probe = np.array([low + position * (high - low)])
-            return level is not None and self.states(probe).mean() < level
+            return level is not None and self.states(probe, rough=True).mean() < level
 
         for position, level, (raise_low, raise_high) in [
             (0.5, model.widen_to, (0, 1)),

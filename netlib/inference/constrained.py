@@ -35,7 +35,7 @@ def solve_constrained(
     shape = targets.shape[1], design.shape[1]
     signs, known, excluded = (np.broadcast_to(0 if a is None else a, shape) for a in (signs, known, excluded))
     if len(clashes := np.flatnonzero(np.logical_and(known, excluded).any(axis=1))):
-        where = listed(names[row] if names is not None else row for row in clashes)
+        where = listed(names[row] if names is not None else row for row in clashes.tolist())
         raise ValueError(f"An edge into {where} is both known and excluded. Drop one of the two.")
     rows = np.zeros(shape)
     for i, target in enumerate(targets.T):

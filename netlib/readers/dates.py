@@ -91,7 +91,7 @@ def as_dates(column: pd.Series, dayfirst: bool | None) -> pd.Series:
             return dates
     line = dates.isna().idxmax()
     raise ValueError(
-        f"Line {line}: {given[line]!r} is not a date in the form of {first!r}. Correct it, or check dayfirst=."
+        f"Line {line}: {given[line]!r} is not a date like {first!r}. Correct it, or check dayfirst=."
     )
 
 

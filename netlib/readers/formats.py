@@ -16,7 +16,7 @@ MAX_EDGES = 10_000_000
 
 
 class Links(NamedTuple):
-    """A network as listed. `sources` and `targets` are positions in `nodes`; None is what the file leaves open."""
+    """A network as listed. The ends are positions in `nodes`; None is what the file leaves open."""
 
     nodes: Sequence[Any]
     sources: np.ndarray
@@ -28,7 +28,7 @@ class Links(NamedTuple):
 def check_size(nodes: int = 0, edges: int = 0) -> None:
     if nodes > MAX_NODES or edges > MAX_EDGES:
         raise ValueError(
-            f"The network is past the limit of {MAX_NODES:,} nodes and {MAX_EDGES:,} edges. Read a part of it."
+            f"The network is past the limit of {MAX_NODES:,} nodes and {MAX_EDGES:,} edges. Read a part."
         )
 
 
@@ -95,9 +95,7 @@ def _from_graph(graph: nx.Graph, name_keys: tuple[str, ...]) -> Links:
             nodes = names
     edges = list(graph.edges(data=True))
     ends = np.array([(position[source], position[target]) for source, target, _ in edges], int).reshape(-1, 2)
-    key = next(
-        (key for key in ("weight", "Weight", "value", "sign") if any(key in e[2] for e in edges)), None
-    )
+    key = next((k for k in ("weight", "Weight", "value", "sign") if any(k in e[2] for e in edges)), "")
     default = graph.graph.get("edge_default", {}).get(key, 1)
     values = [data.get(key, default) for _, _, data in edges]
     weights = [{"+": 1, "-": -1}.get(value, value) for value in values] if key else None

@@ -68,7 +68,7 @@ class Grid:
         return self.given_decimal or decimal_mark(sample, self.sep)
 
     def read(self, text: Collection[int], decimal: str = ".", missing: Iterable[object] = ()) -> pd.DataFrame:
-        """The cells by line number and position: numbers where pandas finds them, but for the columns `text`."""
+        """The cells by line number and position: numbers where pandas finds any, except in `text`."""
         lines, sep = self._delimited()
         cells = pd.read_csv(
             io.BytesIO("\n".join(lines).encode()),
@@ -110,7 +110,7 @@ class Grid:
         return lines, sep
 
     def _aligned(self) -> list[str]:
-        """The lines cut at fixed positions, which tells whose cell a blank is. Empty if they do not line up."""
+        """The lines cut at fixed positions, which tells whose cell a blank is; none if they are ragged."""
         if WIDE_SPACE not in (text := "\n".join(self.lines.values())):
             return []
         cells = pd.read_fwf(io.StringIO(text), header=None, dtype=str, na_filter=False, infer_nrows=len(text))

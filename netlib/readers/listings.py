@@ -96,7 +96,7 @@ def _edges(grid: Grid, columns: Any, bipartite: bool) -> Links:
         labels = grid.names or range(grid.width)
         weights = as_numbers(cells[[weight]], grid.decimal([weight]), labels)[:, 0]
         weights = None if np.isnan(weights).all() else weights
-    directed = means("(regulator|tf|sender|cause|pre).*", names[source]) or None
+    directed: bool | None = means("(regulator|tf|sender|cause|pre).*", names[source]) or None
     for i in rest:
         if means(SIGN, names[i]) and (signs := _signs(cells[i])) is not None:
             weights = signs if weights is None else signs * np.abs(weights)

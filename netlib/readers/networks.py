@@ -36,9 +36,9 @@ def read_network(
 ) -> nx.Graph:
     """A Graph or DiGraph with every node of the file, and `weight` on its edges if it has weights or signs.
 
-    The format is told from the content. The network is directed if the file says so, or gives a pair different
-    weights in its two directions; `directed` overrides that. Self-loops and edges of weight zero are dropped.
-    The weights of repeated edges add up, unless `repeated` is "mean", "max", "min" or "first".
+    The format is told from the content. The network is directed if the file says so, or gives a pair
+    different weights in its two directions; `directed` overrides that. Self-loops and edges of weight zero
+    are dropped. The weights of repeated edges add up, unless `repeated` is "mean", "max", "min" or "first".
 
     `layout` is "edges" or "matrix". `columns` names, or numbers from 0, an edge list's source, target and
     optional weight. A matrix has sources in rows; `transpose=True` reverses the edges. The other options are
@@ -113,9 +113,9 @@ def _graph(links: Links, directed: bool | None, repeated: str | None) -> nx.Grap
     edges = edges[edges["weight"] != 0]
     graph = nx.DiGraph() if directed else nx.Graph()
     graph.add_nodes_from(nodes)
-    ends = [labels[edges[end]].tolist() for end in ("source", "target")]
+    columns = [labels[edges[end]].tolist() for end in ("source", "target")]
     if links.weights is None:
-        graph.add_edges_from(zip(*ends, strict=True))
+        graph.add_edges_from(zip(*columns, strict=True))
     else:
-        graph.add_weighted_edges_from(zip(*ends, edges["weight"].tolist(), strict=True))
+        graph.add_weighted_edges_from(zip(*columns, edges["weight"].tolist(), strict=True))
     return graph

@@ -41,9 +41,7 @@ def read_table(
     with naming(path) as file:
         if type(index) is int:
             raise ValueError("index is True for the first column, False for none, or the columns' names.")
-        keys: list[Any] = (
-            [index] if isinstance(index, str) else [] if index in (None, True, False) else [*index]
-        )
+        keys: list[Any] = [index] if isinstance(index, str) else [] if index is True else list(index or [])
         cells = _columns(file, keys, index is True, **options)
         for key in set(keys) - set(cells.columns):
             raise unknown("index column", key, cells.columns)

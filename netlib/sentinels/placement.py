@@ -50,7 +50,8 @@ class Constraints:
         if not len(required) <= fewest <= allowed.sum():
             raise ValueError(
                 f"{fewest} sentinels cannot be chosen with {len(required)} required nodes and "
-                f"{allowed.sum()} that are allowed and have data. Change n_sentinels, `required` or `forbidden`."
+                f"{allowed.sum()} that are allowed and have data. "
+                "Change n_sentinels, `required` or `forbidden`."
             )
         if bills[fewest] > budget:
             raise ValueError(
