@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable
+from functools import partial
 from itertools import islice
 from statistics import multimode
 
@@ -36,7 +37,8 @@ class Grid:
         sample = list(islice(self.lines.values(), SAMPLE_ROWS))
         if not sample:
             raise ValueError("The file is empty, or holds only comments.")
-        sample = [line for line in sample if line[0] not in "#%"] or sample
+        everything, unmarked = sample, [line for line in sample if line[0] not in "#%"]
+        sample = unmarked if len(unmarked) > 1 else everything
         self.sep, self.given_decimal = sep or _separator(sample), decimal
         self.spaced = not self.sep.strip(" ")
         self.names: list[str] = []
@@ -46,6 +48,10 @@ class Grid:
         if self.width > MAX_COLUMNS:
             raise ValueError(f"The table has {self.width:,} columns; the limit is {MAX_COLUMNS:,}.")
         self.kinds = list(map(_usual_kind, zip(*(r for r in lower if len(r) == self.width), strict=True)))
+        if self.kinds[0] != "date" and _words_under_blank_corner(
+            [split(line, self.sep) for line in everything]
+        ):
+            self.kinds[0] = "text"
         top = next((n for n, line in self.lines.items() if line == sample[0]), 0)
         for n in [n for n, line in marked.items() if line[0] in "#%" and n in self.lines]:
             row = self.row(n)  # "#note" is a comment where it can be neither a header nor a label
@@ -70,19 +76,21 @@ class Grid:
     def read(self, text: Collection[int], decimal: str = ".", missing: Iterable[object] = ()) -> pd.DataFrame:
         """The cells by line number and position: numbers where pandas finds any, except in `text`."""
         lines, sep = self._delimited()
-        cells = pd.read_csv(
-            io.BytesIO("\n".join(lines).encode()),
-            sep=sep,
-            names=range(self.width),
-            converters=dict.fromkeys(text, str),  # which also keeps "NA" a label
+        content = "\n".join(lines).encode()
+        parse = partial(
+            pd.read_csv, sep=sep, names=range(self.width), skipinitialspace=True, low_memory=False
+        )
+        cells = parse(
+            io.BytesIO(content),
+            converters=dict.fromkeys(text, str),
             keep_default_na=False,
             na_values=[*GAPS, *map(str, missing)],
             decimal=decimal if decimal != sep else ".",
-            skipinitialspace=True,
-            low_memory=False,
         )
         if len(cells) != len(lines) or not isinstance(cells.index, pd.RangeIndex):
             raise ValueError('A quotation mark (") is left open, so rows run together. Close or remove it.')
+        if blanked := [i for i in text if cells[i].hasnans]:  # among labels, "NA" is one
+            cells[blanked] = parse(io.BytesIO(content), usecols=blanked, dtype=str, na_filter=False)[blanked]
         return cells.set_axis(list(self.lines))
 
     def _delimited(self) -> tuple[list[str], str]:
@@ -160,6 +168,12 @@ def _separator(lines: list[str]) -> str:
     if "\t" in fits and " " not in fits:  # some writers line columns up with runs of tabs
         fits[" "] = fit(" ")
     return max((sep for sep in fits if fits[sep] > 0.4), key=fits.__getitem__, default="\t")
+
+
+def _words_under_blank_corner(rows: list[list[str]]) -> bool:
+    """Row labels that mix words with numbers are still labels. The last of many rows may be a total."""
+    labels = [row[0] for row in (rows[1:-1] if len(rows) > 3 else rows[1:]) if has_values(row[1:])]
+    return not rows[0][0] and any(label and kind(label) != "number" for label in labels)
 
 
 def _usual_width(rows: list[list[str]]) -> int:

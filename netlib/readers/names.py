@@ -12,7 +12,7 @@ TIME = r"(date|time|unix|epoch|elapsed)(time|stamp|step|point|s|ms|sec|min|h|day
 CALENDAR = r"date|time|timestamp|datetime|year|month|day|weekday|hour"
 ROW = (
     rf"|unnamed0|{NODE}|({TIME}|year|y[ry]|month|day|hour|minute|second|week|doy|quarter|period|step|frame|id|idx"
-    r"|index|row|control|run|trial|replicate|sample|snapshot|experiment|condition|obs|observation)s?"
+    r"|index|row|run|trial|replicate|sample|snapshot|experiment|condition|obs|observation)s?"
     r"(id|no|number|utc)?"
 )
 SOURCE = rf"{ENDING}?(source|src|from|origin|start|regulator|tf|sender|parent|pre|ego|cause){ENDING}*"
