@@ -24,7 +24,7 @@ import pandas as pd
 import netlib as nl
 from bookkit import Chapter
 from bookkit.sentinel_figures import strips
-from bookkit.sentinel_study import NAMES, OF, always, claims_on, setup_name, tally, wide
+from bookkit.sentinel_study import DEFAULT, NAMES, OF, always, claims_on, setup_name, tally, wide
 from bookkit.style import COLORS, WIDTH
 from netlib.datasets import LARGE_NETWORKS, get_network
 from netlib.dynamics.catalogue import TRANSFERABLE
@@ -43,16 +43,15 @@ libraries = {name: nl.library(graph, seed=seed) for name, graph in graphs.items(
 everything = list(nl.DYNAMICS)
 ridge = {"decoder": "ridge", "selector": "qr"}
 nn = {"decoder": "nn", "selector": "qr"}
-default = {"decoder": "auto", "selector": "auto"}
 
 pools = pooled(TRANSFERABLE) + leave_one_out(TRANSFERABLE)
 runs = [
     evaluate(libraries, singles(everything, everything), [ridge], seed),
-    evaluate(libraries, pools, [ridge, nn, default], seed),
-    evaluate(libraries, pooled(everything), [ridge, nn, default], seed),
+    evaluate(libraries, pools, [ridge, nn, DEFAULT], seed),
+    evaluate(libraries, pooled(everything), [ridge, nn, DEFAULT], seed),
 ]
 recounts = {
-    c: evaluate(libraries, pooled(TRANSFERABLE), [ridge, default], seed, multiplier=c) for c in multipliers
+    c: evaluate(libraries, pooled(TRANSFERABLE), [ridge, DEFAULT], seed, multiplier=c) for c in multipliers
 }
 
 # %% tags=["hide-input"]
@@ -123,7 +122,7 @@ chapter.figure(
     lambda t: strips(by_network(t), "source", "decoder"),
     result,
     label="fig-large-pools",
-    caption="The pooled models: a dot for each network and a bar for the mean. The paper's decoders have QR sentinels, and auto is our default.",
+    caption="The pooled models: a dot for each network and a bar for the mean. The paper's decoders have QR sentinels.",
     alt="Errors of the C11, C11L1 and C16 pools for the ridge, NN and default decoders.",
 )
 chapter.table(

@@ -19,8 +19,16 @@ from netlib.sentinels.transfer import Trial, evaluate, leave_one_out, pooled, si
 QUICK_NETWORKS = ["karate", "clustered_100"]
 SMALLER_NETWORKS = PAPER_NETWORKS[:10]  # at most 1,133 nodes; the other four cost twice as much as these ten
 DECODERS, SELECTORS = ["nn", "ridge"], ["mincorr", "qr", "random"]
+DEFAULT = {"decoder": "auto", "selector": "auto"}
 SETUP, MEASURES = ["decoder", "selector"], ["nrmse", "ratio"]
-NAMES = {"nn": "NN", "mincorr": "MinCorr", "qr": "QR", "nrmse": "n-RMSE (%)", "ratio": "baseline ratio r"}
+NAMES = {
+    "nn": "NN",
+    "mincorr": "MinCorr",
+    "qr": "QR",
+    "auto": "default",
+    "nrmse": "n-RMSE (%)",
+    "ratio": "baseline ratio r",
+}
 REFERENCE = ROOT / "book" / "reference"
 
 
@@ -79,11 +87,11 @@ class Study:
         scores = evaluate(self.libraries, trials, setups or self.setups(), **({"seed": self.seed} | options))
         return scores.drop(columns=list(self.settings))
 
-    def everything(self) -> pd.DataFrame:
+    def everything(self, setups: list[dict] | None = None) -> pd.DataFrame:
         """The paper's main experiment: every single source, both pools, and their leave-one-out forms."""
         pools = {len(names): pooled(names) + leave_one_out(names) for names in (self.pool, self.dynamics)}
         groups = [singles(self.dynamics, self.dynamics), *pools.values()]
-        return pd.concat(map(self.run, groups), ignore_index=True)
+        return pd.concat([self.run(trials, setups) for trials in groups], ignore_index=True)
 
     def leading(self, **options: Any) -> pd.DataFrame:
         """The sources of the paper's Fig. 6 (SIS, SIR, C11, C11L1 and C16) on the pool's dynamics."""
@@ -115,6 +123,13 @@ def means(scores: pd.DataFrame, *by: str) -> pd.DataFrame:
 def wide(scores: pd.DataFrame, index: Any, columns: Any, measure: str = "nrmse") -> pd.DataFrame:
     """Means of one measure, in the order in which the labels first appear."""
     return scores.pivot_table(measure, index, columns, sort=False)
+
+
+def against_best(scores: pd.DataFrame, *by: str) -> pd.DataFrame:
+    """For each group: the mean n-RMSE of the default and of the best other set-up, and their ratio."""
+    errors = wide(scores, list(by), SETUP)
+    ours, best = errors["auto", "auto"], errors.drop(columns="auto", level="decoder").min(axis=1)
+    return pd.DataFrame({"default": ours, "paper's method": best, "times lower": best / ours})
 
 
 def chosen(scores: pd.DataFrame) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve, cholesky, solve_triangular
@@ -15,7 +16,7 @@ LENGTH, LINEAR = 5.0, 3.0
 NUGGET, COPY_NUGGET, KNOWN_NUGGET = 0.01, 0.1, 1e-5
 BYSTANDER = 50  # how much less the other sweeps weigh once the readings' own is known
 POWERS = (1 / 3, 3)
-SWEEP_LANDMARKS, TABLE_LANDMARKS = 1000, 200
+SWEEP_LANDMARKS, NOISY_LANDMARKS, TABLE_LANDMARKS = 1000, 250, 200
 NOISY_ROWS = 1800  # training rows are repeated, with fresh noise, up to this number
 
 
@@ -74,9 +75,17 @@ class Regression:
         self.features = self.describe(inputs)
         chosen = np.linspace(0, len(states) - 1, min(n_landmarks, len(states))).astype(int)
         self.landmarks = self.features.place[chosen]
-        self.root = cholesky(laplace(self.landmarks, self.landmarks) + 1e-9 * np.eye(len(chosen)), lower=True)
-        self.design = self.expand(self.features)
-        self.weights, self.penalty = np.ones(len(inputs)), np.ones(self.design.shape[1])
+        self.weights = np.ones(len(inputs))
+        self.penalty = np.ones(1 + inputs.shape[1] + len(chosen))
+
+    @cached_property
+    def root(self) -> np.ndarray:
+        kernel = laplace(self.landmarks, self.landmarks)
+        return cholesky(kernel + 1e-9 * np.eye(len(kernel)), lower=True)
+
+    @cached_property
+    def design(self) -> np.ndarray:
+        return self.expand(self.features)
 
     def describe(self, inputs: np.ndarray) -> Features:
         if self.sweeps:
@@ -165,7 +174,7 @@ def sweep_regression(
     origins = _origins(blocks, (part[:2] for part in parts))
     copies = 1 + NOISY_ROWS // len(states) if noise else 1
     inputs = np.random.default_rng(0).normal(np.tile(states[:, sentinels], (copies, 1)), noise)
-    fit = Regression(inputs, states, origins, True, noise, SWEEP_LANDMARKS)
+    fit = Regression(inputs, states, origins, True, noise, NOISY_LANDMARKS if noise else SWEEP_LANDMARKS)
     own = np.arange(len(states)) < sum(map(len, blocks))
     nuggets = np.where(own, NUGGET, COPY_NUGGET)
     if known is not None:

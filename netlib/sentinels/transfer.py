@@ -24,6 +24,10 @@ class Trial:
     training: tuple[str, ...]
     targets: tuple[str, ...]
 
+    def tested_rows(self, target: str, n_rows: int, seed: int, block: int | None = None) -> np.ndarray:
+        """The rows of a target that training has not seen."""
+        return held_out(n_rows, seed, block) if target in self.training else np.full(n_rows, True)
+
 
 def singles(sources: Iterable[str], targets: Sequence[str]) -> list[Trial]:
     """Each source alone, on every target."""
@@ -100,11 +104,16 @@ def evaluate(
 
 
 def fit_trials(
-    library: Library, trials: Sequence[Trial], model: SentinelModel, seed: int = 0, block: int | None = None
+    library: Library,
+    trials: Sequence[Trial],
+    model: SentinelModel | list[SentinelModel],
+    seed: int = 0,
+    block: int | None = None,
 ) -> list[SentinelModel]:
-    """A copy of `model` for each trial, fitted on the training rows of its dynamics."""
+    """A copy of `model`, or of its own model, for each trial, fitted on the training rows of its dynamics."""
     names = dict.fromkeys(name for trial in trials for name in trial.training)
-    jobs = [(clone(model), trial.training) for trial in trials]
+    models = model if isinstance(model, list) else [model] * len(trials)
+    jobs = [(clone(each), trial.training) for each, trial in zip(models, trials, strict=True)]
     fit_many(jobs, {name: library[name][~held_out(len(library[name]), seed, block)] for name in names})
     return [fitted for fitted, _ in jobs]
 
@@ -125,6 +134,6 @@ def _score_trials(
     scores = []
     for trial, fitted in zip(trials, fit_trials(library, trials, model, seed, block), strict=True):
         for target in trial.targets:
-            rows = held_out(len(library[target]), seed, block) if target in trial.training else slice(None)
+            rows = trial.tested_rows(target, len(library[target]), seed, block)
             scores.append((trial.source, target, *score(fitted, library[target], rows)))
     return scores
