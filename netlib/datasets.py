@@ -90,7 +90,9 @@ def load_dataset(name: str) -> Any:
     if name == "sos":
         import rdata
 
-        changes = rdata.read_rda(fetch("sos/sos.data.rda"))["sos.data"].T.astype(float)
+        changes = rdata.read_rda(fetch("sos/sos.data.rda"), default_encoding="ascii")["sos.data"].T.astype(
+            float
+        )
         return changes.rename(index=lambda label: str(label).removeprefix("p."), columns=str)
     if name in DREAM4:
         return _dream4(DREAM4[name])

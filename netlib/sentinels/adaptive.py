@@ -14,6 +14,7 @@ from netlib.sentinels.snapshots import align, folds, noise_level, onto_curve
 
 PENALTIES = list(product((1e-9, 1e-3, 1e-2, 1e-1), (1e-5, 1e-3, 1e-2, 1e-1, np.inf)))
 MAX_ROWS = 20_000  # longer tables are thinned evenly: more rows would not change so small a regression
+FAR_OUT = 0.25  # how far past the sentinels' range a reading is unfamiliar, whatever its shape
 QUIET = 2e-3  # scatter below this share of the sentinels' range is a sweep's curvature, not noise
 
 
@@ -95,14 +96,14 @@ class AdaptiveDecoder:
         return widths
 
     def unfamiliar(self, inputs: np.ndarray) -> np.ndarray:
-        """Readings farther from the training snapshots than nearly all held-out ones were."""
+        """Readings farther from the training snapshots than nearly all held-out ones, or out of range."""
         stranger = replace(self, known=None)
         share = 0.9 if len(self.blocks) > 1 else 0.99  # a whole left-out source is a harder test than a fold
         flags = np.ones(len(inputs), bool)
         for rows, present, fit in stranger._fits(inputs):
             if present.any():
                 flags[rows] = trust.far(fit, *stranger._folds(fit), inputs[np.ix_(rows, present)], share)
-        return flags
+        return flags | (np.abs(inputs - 0.5) > 0.5 + FAR_OUT + 3 * self.noise).any(axis=1)
 
     def _fits(self, inputs: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray, Regression]]:
         """The rows that share their reporting sentinels and their noise, with a regression for them."""

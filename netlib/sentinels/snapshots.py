@@ -22,12 +22,13 @@ def fill_gaps(block: np.ndarray) -> np.ndarray:
     filled = np.where(gaps, 0, (block - centre) / np.where(scale > 0, scale, 1))
     rank = max(1, min(FILL_RANK, min(block.shape) // 2))
     axes = randomized_svd(filled, rank, random_state=0)[2]
-    for _ in range(FILL_ROUNDS):
+    # Factors join by degrees, or a column that is mostly gaps would get its own, and keep its first guess.
+    for used in np.geomspace(1, rank, FILL_ROUNDS).round().astype(int):
         centred = filled - (mean := filled.mean(axis=0))
         basis = np.linalg.qr(centred @ axes.T)[0]  # one step of subspace iteration a round is enough
         rotation, values, axes = np.linalg.svd(basis.T @ centred, full_matrices=False)
         noise = ((centred**2).sum() - values @ values) / max(1, min(block.shape) - rank)
-        shrunk = (values - noise / values.clip(1e-12)).clip(0)
+        shrunk = (values - noise / values.clip(1e-12)).clip(0) * (np.arange(rank) < used)
         filled = np.where(gaps, mean + (basis @ rotation * shrunk) @ axes, filled)
     return np.where(gaps, (centre + scale * filled).clip(np.nanmin(block), np.nanmax(block)), block)
 
