@@ -14,6 +14,7 @@ from netlib.datasets import PAPER_NETWORKS
 from netlib.dynamics.catalogue import TRANSFERABLE
 from netlib.sentinels.classes import find_classes, lowest_threshold
 from netlib.sentinels.metrics import held_out
+from netlib.sentinels.selectors import SELECTORS
 from netlib.sentinels.transfer import evaluate, leave_family_out, leave_one_out, pooled, singles
 
 RIDGE = {"decoder": "ridge", "selector": "qr"}
@@ -94,9 +95,7 @@ def test_the_papers_example_on_the_dolphins(dolphin):
 
 @pytest.fixture(scope="module")
 def recorded():
-    if (table := published.read("transfer")) is None:
-        pytest.skip("needs book/published/transfer.csv, which make paper writes")
-    return table
+    return published.read("transfer")
 
 
 def test_the_recorded_run_has_its_fixed_columns_and_one_row_a_key(recorded):
@@ -104,15 +103,17 @@ def test_the_recorded_run_has_its_fixed_columns_and_one_row_a_key(recorded):
     assert not recorded.duplicated(KEY).any()
     assert np.isfinite(recorded[["nrmse", "ratio"]]).all(axis=None)
     pairs = [*product([*nl.DYNAMICS, "C16", "C16L1"], nl.DYNAMICS), *product(["C11", "C11L1"], TRANSFERABLE)]
-    keys = product(PAPER_NETWORKS, pairs, ["nn", "ridge"], ["mincorr", "qr", "random"])
-    expected = {(network, *pair, decoder, selector) for network, pair, decoder, selector in keys}
-    assert set(recorded[recorded.decoder != "auto"].set_index(KEY).index) == expected
+    setups = [*product(["nn", "ridge"], SELECTORS), ("auto", "auto")]
+    expected = {(network, *pair, *setup) for network, pair, setup in product(PAPER_NETWORKS, pairs, setups)}
+    assert set(recorded.set_index(KEY).index) == expected
 
 
 # Hundreds of single-precision Adam steps round differently on another processor or in another batch.
-@pytest.mark.parametrize(("decoder", "tolerance"), [("ridge", 0.002), ("nn", 0.05)])
+@pytest.mark.parametrize(("decoder", "tolerance"), [("ridge", 0.002), ("nn", 0.05), ("auto", 0.02)])
 def test_a_slice_of_the_recorded_run_recomputes(recorded, dolphin, decoder, tolerance):
     trials = singles(["SIS", "DW"], TRANSFERABLE) + pooled(TRANSFERABLE) + leave_one_out(TRANSFERABLE)[-2:]
-    setups = [{"decoder": decoder, "selector": selector} for selector in ("mincorr", "qr", "random")]
+    setups = [
+        {"decoder": decoder, "selector": name} for name in (["auto"] if decoder == "auto" else SELECTORS)
+    ]
     fresh = evaluate(dolphin, trials, setups).set_index(KEY)
     np.testing.assert_allclose(fresh, recorded.set_index(KEY).loc[fresh.index], rtol=tolerance)

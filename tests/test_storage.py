@@ -5,6 +5,7 @@ import pickle
 import uuid
 import zipfile
 from decimal import Decimal
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -186,3 +187,14 @@ def test_a_pickle_is_never_run(ridge, tmp_path):
         with pytest.raises(ValueError, match="no model saved by netlib"):
             nl.load(path)
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize("name", ["measurements", "pool", "ridge", "nn", "network"])
+def test_files_of_format_1_give_what_they_gave_when_saved(name):
+    """Users hold such files. Never write these again: a change that fails here needs a migration."""
+    path = Path(__file__).parent / "data" / "format_1" / name
+    model = nl.load(path.with_suffix(".netlib"))
+    result = model.edges() if name == "network" else model.predict(curve(2.5).iloc[[3, 12]])
+    pd.testing.assert_frame_equal(
+        result, pd.read_csv(path.with_suffix(".csv"), index_col=0), check_dtype=False
+    )
