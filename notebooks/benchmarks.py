@@ -125,15 +125,15 @@ chapter.table(waits.set_axis(["first ever (s)", "later (s)"], axis=1), caption="
 # %% [markdown]
 # ## Builds
 #
-# These are wall times on all cores. Chapters share cached results, so the first one that needs a result pays for it.
+# These are wall times on all cores. The parts of `make paper` run in order from an empty cache, and share their results.
 
 # %% tags=["hide-input"]
 builds = results["builds"].set_index("step")[["seconds"]].round()
 chapter.table(builds.rename(columns={"seconds": "wall time (s)"}), caption="The quick book, through make.")
 chapter.table(
-    lambda t: t.groupby("notebook").wall_seconds.max().nlargest(12).round().to_frame("wall time (s)"),
-    chapter.recorded("provenance"),
-    caption="The slowest chapters of make paper.",
+    lambda t: (t.set_index("part").wall_seconds / 60).round(1).to_frame("wall time (min)"),
+    chapter.recorded("builds"),
+    caption="The parts of make paper.",
 )
 
 # %% [markdown]

@@ -160,6 +160,8 @@ chapter.figure(
 # The baseline gives every node the mean of the same sentinels, and the ratio compares the two:
 #
 # $$ r = \frac{\text{n-RMSE}}{\text{n-RMSE of } \hat x_{ik} = \frac1n \sum_{j \in \mathcal S} x_{jk}} . $$ (eq-baseline-ratio)
+#
+# Over several networks, both errors are averaged first and then divided.
 
 # %%
 scored = test if source == target else slice(None)
@@ -215,6 +217,7 @@ chapter.choices(
         "The source's range": "Eqs. 20 to 23 take it over all 51 control values, and Eqs. 25 and 26 over the training ones. We always use the training ones, so no held-out value shapes the model.",
         "What the selectors see": "The scaled training table. For QR the text names the unscaled one, which differs when the least state is not zero; scaling makes the choice independent of the units.",
         "Training the NN": "Full-batch Adam in single precision. The gradient uses the leading 24 factors of the training table, or two a sentinel if that is more.",
+        "The baseline ratio over networks": "The paper does not say how it is averaged. For each source and target we divide the mean error by the baseline's mean error, which gives its Tables S3 and S5. The mean of each network's ratio does not.",
         "Scores within one dynamics": "They too pass through the calibration, which reads the sentinels at all 51 control values.",
     }
 )

@@ -12,7 +12,7 @@ import netlib as nl
 from bookkit import published
 from netlib.datasets import PAPER_NETWORKS
 from netlib.dynamics.catalogue import TRANSFERABLE
-from netlib.sentinels.classes import find_classes, lowest_threshold
+from netlib.sentinels.classes import find_classes, lowest_threshold, pair_means
 from netlib.sentinels.metrics import held_out
 from netlib.sentinels.selectors import SELECTORS
 from netlib.sentinels.transfer import evaluate, leave_family_out, leave_one_out, pooled, singles
@@ -60,6 +60,11 @@ def test_bad_trials_are_named(library):
         evaluate({"g": library}, singles(["A3"], ["B"]), [RIDGE])
     with pytest.raises(ValueError, match="empties the pool"):
         leave_one_out(["B"])
+
+
+def test_the_mean_ratio_is_that_of_the_mean_errors():
+    scores = pd.DataFrame({"source": "a", "target": "b", "nrmse": [1, 3], "ratio": [1 / 2, 3 / 18]})
+    assert pair_means(scores).loc["a", "b"].tolist() == pytest.approx([2, 2 / 10])
 
 
 def test_a_link_needs_both_mean_scores_and_a_pool_is_no_node():

@@ -13,7 +13,7 @@ from bookkit.paths import ROOT
 from bookkit.published import Result
 from netlib.datasets import PAPER_NETWORKS, get_network
 from netlib.dynamics.catalogue import TRANSFERABLE
-from netlib.sentinels.classes import find_classes
+from netlib.sentinels.classes import find_classes, pair_means
 from netlib.sentinels.transfer import Trial, evaluate, leave_one_out, pooled, singles
 
 QUICK_NETWORKS = ["karate", "clustered_100"]
@@ -117,7 +117,7 @@ class Study:
 
 
 def means(scores: pd.DataFrame, *by: str) -> pd.DataFrame:
-    return scores.groupby(list(by), sort=False, as_index=False)[MEASURES].mean()
+    return pair_means(scores, *by).groupby(list(by), sort=False).mean().reset_index()
 
 
 def wide(scores: pd.DataFrame, index: Any, columns: Any, measure: str = "nrmse") -> pd.DataFrame:

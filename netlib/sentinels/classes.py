@@ -5,6 +5,14 @@ import numpy as np
 import pandas as pd
 
 
+def pair_means(scores: pd.DataFrame, *by: str) -> pd.DataFrame:
+    """Mean scores by source, target and `by`. As in the paper, the ratio is that of the mean errors."""
+    keys = list(dict.fromkeys([*by, *scores.columns.intersection(["source", "target"])]))
+    errors = scores.assign(baseline=scores.nrmse / scores.ratio)
+    means = errors.groupby(keys, sort=False)[["nrmse", "baseline"]].mean()
+    return means[["nrmse"]].assign(ratio=means.nrmse / means.baseline)
+
+
 def transfer_network(scores: pd.DataFrame, nrmse: float = 15, ratio: float = 0.8) -> nx.DiGraph:
     """Link a source to a target where both of the pair's mean scores are under their thresholds."""
     means = _between_dynamics(scores)
@@ -33,5 +41,4 @@ def lowest_threshold(scores: pd.DataFrame, measure: str, nrmse: float = 15, rati
 
 def _between_dynamics(scores: pd.DataFrame) -> pd.DataFrame:
     """Pools are sources but never targets, and are no part of the network."""
-    between = scores[scores.source.isin(scores.target) & (scores.source != scores.target)]
-    return between.groupby(["source", "target"])[["nrmse", "ratio"]].mean()
+    return pair_means(scores[scores.source.isin(scores.target) & (scores.source != scores.target)])
