@@ -34,7 +34,6 @@ from bookkit.sentinel_figures import heatmaps
 from bookkit.sentinel_study import (
     OF,
     SETUP,
-    SMALLER_NETWORKS,
     Study,
     always,
     beside_paper,
@@ -58,9 +57,7 @@ settings = dict(
     learning_rate=learning_rate,
     device=device,
 )
-study = Study(
-    chapter, networks, dynamics, pool, seed, decoders, selectors, paper=SMALLER_NETWORKS, **settings
-)
+study = Study(chapter, networks, dynamics, pool, seed, decoders, selectors, **settings)
 
 # %%
 changes = {"nn": {"bias": True}, "ridge": {"alpha": stronger_alpha}}

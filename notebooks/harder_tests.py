@@ -34,7 +34,6 @@ from bookkit.sentinel_figures import strips, strips_by_decoder
 from bookkit.sentinel_study import (
     OF,
     SETUP,
-    SMALLER_NETWORKS,
     Study,
     always,
     claims_on,
@@ -56,9 +55,7 @@ settings = dict(
     learning_rate=learning_rate,
     device=device,
 )
-study = Study(
-    chapter, networks, dynamics, pool, seed, decoders, selectors, paper=SMALLER_NETWORKS, **settings
-)
+study = Study(chapter, networks, dynamics, pool, seed, decoders, selectors, **settings)
 
 # %% [markdown]
 # ## Seeds
@@ -270,7 +267,6 @@ chapter.claims(
 )
 chapter.choices(
     {
-        "Networks of the harder tests": "The full run uses the ten smallest of the paper's networks, as each test repeats the training. Compare its errors with each other, and not with the paper's tables.",
         "What a seed changes here": "The split and the NN's initial weights. The sweeps, with their per-node constants, stay those of the first seed.",
         "Calibration under a block hold-out": "As in every test, it reads the sentinels at all 51 control values, and stretches them onto the range seen in training.",
     }

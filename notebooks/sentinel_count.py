@@ -32,7 +32,6 @@ from bookkit.sentinel_figures import against_count
 from bookkit.sentinel_study import (
     OF,
     SETUP,
-    SMALLER_NETWORKS,
     Study,
     always,
     claims_on,
@@ -45,9 +44,7 @@ from bookkit.sentinel_study import (
 chapter = Chapter(profile)
 multipliers = chapter.pick(multipliers, quick=[0.5, 1.0, 2.0], paper=[0.25, 0.5, 1.0, 2.0])
 settings = dict(alpha=alpha, hidden=hidden, epochs=epochs, learning_rate=learning_rate, device=device)
-study = Study(
-    chapter, networks, dynamics, pool, seed, decoders, selectors, paper=SMALLER_NETWORKS, **settings
-)
+study = Study(chapter, networks, dynamics, pool, seed, decoders, selectors, **settings)
 
 # %%
 # SIS, SIR, C11, C11L1 and C16, each on the transferable targets
