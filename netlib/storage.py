@@ -31,7 +31,10 @@ RECORDS: dict[str, tuple[Any, str]] = {
         "nonnegative_",
     ),
     "NetworkInference": (NetworkInference, "jacobian_ scores_ undriven_ owners_ n_features_in_"),
-    "AdaptiveDecoder": (AdaptiveDecoder, "blocks gaps sentinels sweeps anchors known noise penalties"),
+    "AdaptiveDecoder": (
+        AdaptiveDecoder,
+        "blocks gaps sentinels sweeps anchors known noise penalties noise_measured",
+    ),
     "LinearDecoder": (LinearDecoder, "weights"),
     "ShallowDecoder": (ShallowDecoder, "hidden_weights hidden_bias output_weights output_bias"),
     "Calibration": (Calibration, "inward outward"),

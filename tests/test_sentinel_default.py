@@ -37,6 +37,13 @@ def test_the_default_beats_the_papers_method(library):
     assert errors.auto["C5L1"] < errors.ridge["C5L1"]
 
 
+@pytest.mark.parametrize("block", range(5))
+def test_the_default_bridges_a_gap_in_its_training_sweeps(library, block):
+    setups = [PAPER, {"selector": "auto", "decoder": "auto"}]
+    errors = evaluate({"graph": library}, pooled(POOL), setups, block=block).groupby("decoder").nrmse.mean()
+    assert errors.auto < errors.ridge
+
+
 def test_noise_and_a_failed_sentinel_harm_the_default_less(library):
     ours, theirs = (
         under_harm(library, pooled(POOL), nl.SentinelModel(**setup), [1, 5]).groupby("harm").nrmse.mean()

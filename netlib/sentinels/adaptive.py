@@ -30,6 +30,7 @@ class AdaptiveDecoder:
     known: int | None  # the block whose system gives the readings
     noise: float = 0.0  # of the readings, as calibration finds it
     penalties: tuple[float, float] = (0.0, 0.0)  # of the regression on measurements
+    noise_measured: bool = False  # if not, readings may hide noise
 
     @classmethod
     def fit(
@@ -63,14 +64,14 @@ class AdaptiveDecoder:
         known = int(np.argmin(misfits)) if min(misfits) < QUIET + 1.3 * noise else None
         scale = guess if known is None else scales[known]
         low, high = extremes.outward(scale(np.array([0.0, 1.0]))).tolist()
-        decoder = replace(self, anchors=anchors, known=known, noise=noise / scale.gain)
+        decoder = replace(self, anchors=anchors, known=known, noise=noise / scale.gain, noise_measured=True)
         return decoder, Calibration.of_source((low, high))
 
     def __call__(self, inputs: np.ndarray) -> np.ndarray:
         estimates = np.empty((len(inputs), self.blocks[0].shape[1]))
         for rows, present, fit in self._fits(inputs):
             readings = steadied = inputs[np.ix_(rows, present)]
-            if fit.sweeps and self.known is not None and not self.noise:
+            if fit.sweeps and self.known is not None and not self.noise_measured:
                 curve = fit.states[np.ix_(fit.rows_of([self.known]), self.sentinels[present])]
                 steadied = onto_curve(curve, readings)
             estimates[rows] = fit(steadied)

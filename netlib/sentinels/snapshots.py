@@ -1,7 +1,6 @@
 """What a block of snapshots says of itself: its missing cells, its noise, and the curve that it may trace."""
 
 import numpy as np
-from scipy.spatial import KDTree
 from sklearn.utils.extmath import randomized_svd
 
 from netlib.sentinels.calibration import Affine
@@ -9,6 +8,7 @@ from netlib.sentinels.calibration import Affine
 N_FOLDS = 5
 FILL_RANK, FILL_ROUNDS = 20, 30
 CURVATURE = 0.007  # scatter about a sweep's chords that needs no noise to explain it
+DRIFT = 4  # how fast a sweep may leave its chord, with the distance from its nearest snapshot
 FEWEST_ROWS = 6  # fewer snapshots cannot show that they are smooth
 
 
@@ -59,27 +59,28 @@ def noise_level(readings: np.ndarray) -> float:
     return float(np.median(np.abs(_bends(readings)[0])) / 0.6745 * np.sqrt(columns / (columns - 1)))
 
 
+def _at_levels(curve: np.ndarray, levels: np.ndarray) -> np.ndarray:
+    """The points of a sweep whose columns have these means."""
+    curve = curve[curve.mean(axis=1).argsort()]
+    return np.column_stack([np.interp(levels, curve.mean(axis=1), column) for column in curve.T])
+
+
 def onto_curve(curve: np.ndarray, readings: np.ndarray) -> np.ndarray:
-    """Draw each reading towards a sweep, the more so the more it scatters, unless it is past the ends."""
-    near, next_near = curve[KDTree(curve).query(readings, 2)[1].T]
-    offset, tangent = readings - near, next_near - near
-    along = (offset * tangent).sum(axis=1, keepdims=True) / (tangent**2).sum(axis=1, keepdims=True).clip(
-        1e-12
-    )
-    scatter = ((offset - along * tangent) ** 2).mean(axis=1, keepdims=True)
-    past = (readings > curve.max(axis=0)).all(axis=1) | (readings < curve.min(axis=0)).all(axis=1)
-    pull = scatter / (scatter + CURVATURE**2) * ~past[:, None]
-    return readings + pull * (along.clip(-1, 1) * tangent - offset)
+    """Draw readings that scatter towards a sweep, but less so in its gaps and past its ends."""
+    levels = readings.mean(axis=1)
+    offset = _at_levels(curve, levels) - readings
+    offset -= offset.mean(axis=1, keepdims=True)
+    scatter, gap = (offset**2).mean(axis=1), np.abs(levels[:, None] - curve.mean(axis=1)).min(axis=1)
+    return readings + offset * (scatter / (scatter + CURVATURE**2 + (DRIFT * gap) ** 2))[:, None]
 
 
 def align(curve: np.ndarray, readings: np.ndarray, scale: Affine) -> tuple[float, Affine]:
     """Iterate to the units in which a sweep passes closest to the readings; give the misfit and units."""
-    curve, best = curve[curve.mean(axis=1).argsort()], (np.inf, scale)
+    best = np.inf, scale
     if len(readings) < FEWEST_ROWS or curve.shape[1] < 2:  # any curve fits so little
         return best
     for _ in range(8):
-        levels = (readings.mean(axis=1) - scale.offset) / scale.gain
-        along = np.column_stack([np.interp(levels, curve.mean(axis=1), column) for column in curve.T])
+        along = _at_levels(curve, (readings.mean(axis=1) - scale.offset) / scale.gain)
         distances = np.sqrt(np.mean((scale(along) - readings) ** 2, axis=1))
         misfit, outlying = np.quantile(distances, (0.75, 0.9))
         if misfit < best[0] - 1e-9:
