@@ -107,7 +107,7 @@ chapter.figure(
 
 # %% tags=["remove-input"]
 chapter.table(scorecard.totals(), caption="Claims by part and verdict.")
-scorecard.show_failures()
+scorecard.show_failures(fold=True)
 
 # %% [markdown]
 # ## Try it on your own system

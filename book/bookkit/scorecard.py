@@ -20,12 +20,13 @@ def totals() -> pd.DataFrame:
     )
 
 
-def show_failures() -> None:
-    """One line each, for a reader with a minute."""
+def show_failures(fold: bool = False) -> None:
+    """One line each, by part."""
     claims = gather("claims")
     for part, rows in claims[claims.verdict == FAILS].groupby("part", sort=False):
         items = "".join(f"<li>{_failure(row)}</li>" for _, row in rows.iterrows())
-        display(HTML(f'<p><b>{escape(part)}</b></p><ul class="mathjax_ignore">{items}</ul>'))
+        listing, title = f'<ul class="mathjax_ignore">{items}</ul>', f"{part}: what does not hold"
+        display(HTML(markup.folded(title, listing) if fold else f"<p><b>{escape(part)}</b></p>{listing}"))
 
 
 def show_all() -> None:
