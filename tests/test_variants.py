@@ -31,3 +31,9 @@ def test_rewiring_keeps_every_link_and_the_mean_weight(weighted):
     assert set(map(frozenset, changed.edges)) == set(map(frozenset, graph.edges))
     assert len(weights) / len(graph.edges) == pytest.approx(4 / 3, abs=0.04)
     assert np.mean(weights) == pytest.approx(1, abs=0.08) and (np.std(weights) > 1) == weighted
+
+
+@pytest.mark.parametrize("name", ["gLV", "MSIS1"])
+def test_a_model_that_cannot_be_varied_is_named(name):
+    with pytest.raises(ValueError, match=f"{name} has no variants"):
+        variant(nl.DYNAMICS[name], "laplacian", "own")

@@ -23,12 +23,13 @@ def variant(model: Model, coupling: str, constants: str) -> Model:
     """
     if constants not in CONSTANTS:
         raise unknown("kind of constants", constants, CONSTANTS)
-    name, (low, high) = next(iter(model.constants.items()), (model.name, SUSCEPTIBILITY))
-    drawn: dict[str, Any] = {
-        "shared" if constants == "shared" else name: ((low + high) / 2,) * 2
-        if constants == "none"
-        else (low, high)
-    }
+    name, span = next(iter(model.constants.items()), (model.name, SUSCEPTIBILITY))
+    if callable(span) or len(model.constants) > 1 or len(model.variables) > 1:
+        raise ValueError(
+            f"{model.name} has no variants. Choose a model with one variable and at most one random constant."
+        )
+    span = (sum(span) / 2, sum(span) / 2) if constants == "none" else span
+    drawn: dict[str, Any] = {"shared" if constants == "shared" else name: span}
     rate, send, has_constants = model.rate, model.send, bool(model.constants)
     swap = "" if coupling == model.coupling else coupling
 
