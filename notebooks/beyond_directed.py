@@ -72,9 +72,10 @@ chapter.table(
 )
 
 # %% [markdown]
-# On an undirected graph, one number, the degree, orders the nodes under every one of these dynamics. Direction splits it in two.
-# An epidemic or a firing rate follows what flows *into* a node, whereas a metapopulation piles up where little flows *out*. So a
-# left-out dynamics has less in common with its pool. The sweeps here also assume that the weights and directions are known.
+# The method carries over to every form. Direction costs little. Uneven weights cost more on a dynamics that was left out, and
+# narrow the default's lead there. A likely reason is that a node with one dominant edge follows that neighbour, and no longer
+# just its degree, which is what the dynamics of the pool have in common. All sweeps here assume that the weights and directions
+# are known.
 
 # %% tags=["hide-input"]
 claim = claims_on(result)
