@@ -93,9 +93,13 @@ chapter.table(
 )
 
 # %% [markdown]
-# Extrapolation works where the states only grow in proportion, as under GEN. It fails where something new happens: the nodes that
-# had not yet tipped under DW give no hint of when they will. No decoder can know that from the training range, so the useful thing
-# is to say so. The default's intervals widen with the distance from its training data, and its flag goes up.
+# Extrapolation works best where the states only grow in proportion, as under GEN and WC, and there the plain ridge beats the
+# default. It is hardest where something new happens: the nodes that had not yet tipped under DW give no hint of when they will.
+# No decoder can know that from the training range, so the useful thing is to say so.
+#
+# The default holds out the end of its own training sweep to see how fast its errors grow, and widens its intervals at that rate.
+# We chose this rule on dolphin, proximity and BA. The flag is no guide here: it stays down for a dynamics that saturates,
+# because the readings then hardly leave their old range.
 
 # %% tags=["hide-input"]
 claim = claims_on(result)

@@ -177,3 +177,16 @@ NOT_APPLICABLE = {
 @parametrize_with_checks([nl.SentinelModel()], expected_failed_checks=lambda _: NOT_APPLICABLE)
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
+
+
+@pytest.mark.parametrize("name", ["SIS", "MSIS1", "MUT"])
+@pytest.mark.parametrize("kept", [slice(None, 38), slice(22, None)], ids=["above", "below"])
+def test_intervals_hold_past_either_end_of_a_sweep(name, kept):
+    states = nl.sweep(nl.load_network("clustered_60", seed=5), name)
+    inside = states.iloc[kept]
+    outside = states.drop(inside.index).tail(10)
+    model = nl.SentinelModel().fit(inside)
+    lower, upper = model.predict_interval(outside)
+    covered = ((lower <= outside) & (outside <= upper)).drop(columns=model.sentinels_)
+    assert covered.mean(axis=None) > 0.8
+    assert (upper - lower).median(axis=None) < 0.15 * np.ptp(states.to_numpy())

@@ -92,6 +92,8 @@ class AdaptiveDecoder:
                 cells[:, self.sentinels[present]] &= self.noise > 0  # readings are passed through
             readings, mask = inputs[np.ix_(rows, present)], np.concatenate(list(counted.values()))
             widths[rows] = trust.half_widths(fit, groups, sources, mask, readings, level, smooth)
+            if fit.sweeps and self.known is not None:
+                widths[rows] += trust.past_the_ends(fit, self.known, readings, level)
             if not self.noise:
                 widths[np.ix_(rows, self.sentinels[present])] = 0
         return widths

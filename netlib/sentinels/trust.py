@@ -6,6 +6,7 @@ from scipy.spatial import KDTree
 from netlib.sentinels.regression import Regression
 
 NEIGHBOURS = 40
+END = 0.2  # the share of a sweep that is held out to see how errors grow past an end
 
 
 def half_widths(
@@ -35,6 +36,25 @@ def half_widths(
     size = new.spread * (KDTree(places).query(new.place)[0][:, None] + floor) ** power
     factor = np.quantile(relative[counted] if counted.any() else relative, level)
     return factor * size * _local_mean(places, blended, new.place)
+
+
+def past_the_ends(fit: Regression, source: int, readings: np.ndarray, level: float) -> np.ndarray:
+    """Further half-widths for readings beyond a sweep, from the errors of extrapolating to its own ends.
+
+    Errors between training rows say nothing of these. The width grows in proportion to the overshoot.
+    """
+    rows, widths = fit.rows_of([source]), np.zeros((len(readings), fit.states.shape[1]))
+    for direction in -1, 1:
+        heights = direction * fit.features.centre[rows, 0]
+        overshoot = (direction * readings.mean(axis=1) - heights.max()).clip(0)
+        if overshoot.any() and np.ptp(heights):
+            limit = min(np.quantile(heights, 1 - END), heights.max() - END**2 * np.ptp(heights))
+            end = heights > limit
+            held = (fit.origins[:, 0] == source) & np.isin(fit.origins[:, 1], fit.origins[rows[end], 1])
+            errors = np.abs(fit.residuals(held)[rows[end]])
+            slopes = errors.sum(axis=0) / (heights[end] - heights[~end].max()).sum()
+            widths += overshoot[:, None] * (slopes + np.quantile(slopes, level))
+    return widths
 
 
 def far(
