@@ -4,6 +4,7 @@ import resource
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 
 import netlib as nl
@@ -22,7 +23,7 @@ def pipeline(n_nodes: int) -> list[dict]:
         rows.append({"step": step, "nodes": n_nodes, "seconds": seconds, "peak_gib": peak / 2**30})
         return result
 
-    pool = timed("sweep", lambda: {name: nl.sweep(graph, name) for name in POOL})
+    pool = {name: timed(f"the sweep of {name}", partial(nl.sweep, graph, name)) for name in POOL}
     model = timed("fit", lambda: nl.SentinelModel().fit(pool))
     readings = nl.sweep(graph, TARGET)[model.sentinels_]
     timed("transfer", lambda: model.transfer(readings))

@@ -17,6 +17,7 @@ from netlib.dynamics.wiring import Wiring
 from netlib.fingerprint import fingerprint
 
 LANES = 8
+AHEAD = 48  # edges between asking for a message and using it
 
 
 class Memory(NamedTuple):
@@ -96,11 +97,22 @@ class Writer:
         with cgutils.for_range_slice(builder, *ends, cgutils.intp_t(1)) as (edge, _):
             weight = builder.load(self._cell("weights", 0, edge, ir.DoubleType()))
             terms = self.load(slots, self._index("sources", edge))
+            self._prefetch(slots, self._index("sources", builder.add(edge, cgutils.intp_t(AHEAD))))
             if pair:
                 terms = trace(self.zero, lambda: map(pair, mine, terms))  # type: ignore[arg-type]
             for total, term in zip(totals, terms, strict=True):
                 self.write(total, self.read(total) + term * weight)
         return [self.read(total) for total in totals]
+
+    def _prefetch(self, slots: Iterable[int], node: ir.Value) -> None:
+        """On a large graph the neighbours' messages have left the cache, and fetching them takes the time."""
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        prefetch = cgutils.get_or_insert_function(self.builder.module, kind, "llvm.prefetch.p0")
+        for slot in slots:
+            place = self._cell("slots", slot, node, self._vector)
+            self.builder.call(
+                prefetch, [self.builder.bitcast(place, cgutils.voidptr_t), *map(cgutils.int32_t, (0, 3, 1))]
+            )
 
     def _own_constants(self) -> tuple[Lanes, ...]:
         return tuple(self.constant(1 + row) for row in range(len(self.model.constants)))
@@ -154,7 +166,7 @@ def allocate(
     spare = np.zeros(np.prod(shape) + LANES)
     skip = -spare.ctypes.data // 8 % LANES  # a vector that straddles two cache lines costs double
     slots = spare[skip : skip - LANES].reshape(shape)
-    starts, sources = matrix.indptr.astype(np.uint32), matrix.indices.astype(np.uint32)
+    starts, sources = matrix.indptr.astype(np.uint32), np.pad(matrix.indices, (0, AHEAD)).astype(np.uint32)
     return Memory(
         starts,
         sources,

@@ -18,6 +18,7 @@ MAX_ADJUSTMENTS = 20
 TOLERANCE = 5e-4
 STILL_MOVING = 0.05  # of the range: what the final drift would add over the whole horizon
 AGREEMENT = 4e-3  # of the range, between two runs; the finer one is about twenty times nearer the truth
+STRAY = 20_000  # one node in so many may disagree: a large graph always has one in the act of tipping
 
 
 def sweep(
@@ -101,8 +102,9 @@ class _System:
         while len(doubtful) and tolerance > 1e-9:
             tolerance /= 20
             finer = self._integrate(values[doubtful], tolerance)[0]
-            change, final[doubtful] = np.abs(finer - final[doubtful]).max(axis=2), finer
-            doubtful = doubtful[(change > AGREEMENT * np.ptp(final, axis=(0, 2)) + 1e-9).any(axis=1)]
+            change, final[doubtful] = np.abs(finer - final[doubtful]), finer
+            differs = (change > AGREEMENT * np.ptp(final, axis=(0, 2))[:, None] + 1e-9).any(axis=1)
+            doubtful = doubtful[differs.sum(axis=1) > len(self.wiring.labels) // STRAY]
         return final
 
     def _integrate(self, values: np.ndarray, tolerance: float) -> tuple[np.ndarray, np.ndarray]:
