@@ -7,8 +7,8 @@
 #
 # $$ \mathrm{FDR}(k) = \frac1k \sum_{r=1}^{k} \big(1 - p_{(r)}\big) . $$ (eq-expected-fdr)
 #
-# `edges(fdr=0.1)` returns the longest list for which this is at most 0.1. It never pads the list with pairs whose
-# probability is below 0.1, so a list of sure edges has fewer false ones than were allowed.
+# `edges(fdr=0.1)` returns the longest list for which this is at most 0.1. It never pads the list with pairs that are
+# likelier to be no edge, so a list of sure edges has fewer false ones than were allowed.
 
 # %% tags=["parameters"]
 profile = "quick"  # "quick" or "paper"

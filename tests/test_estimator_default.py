@@ -91,7 +91,7 @@ def test_the_false_discovery_rate_holds():
 def test_a_sure_list_is_not_padded_with_false_edges():
     data = simulate("linear", 30, n_nodes=24, degree=3)
     edges = nl.NetworkInference().fit(data.responses, data.drives).edges(fdr=0.2)
-    assert 24 * 3 <= len(edges) <= 24 * 3 + 2
+    assert len(edges) == 24 * 3 and edges.score.min() >= 0.5
 
 
 @pytest.mark.parametrize("share", [1, 0.5])

@@ -73,7 +73,7 @@ class NetworkInference(RegressorMixin, BaseEstimator):
         """The edges with any evidence, surest first: source, target, weight and score.
 
         With `fdr`, the longest such list in which the expected share of false edges is at most `fdr`.
-        A list of sure edges is not padded to that share with pairs whose probability is below 0.1.
+        A list of sure edges is not padded to that share with pairs that are likelier to be no edge.
         """
         check_is_fitted(self)
         scores, nodes = self.scores_.to_numpy(), self.scores_.index
@@ -88,7 +88,8 @@ class NetworkInference(RegressorMixin, BaseEstimator):
             raise ValueError('A false discovery rate (`fdr`) needs probabilities: fit with method="auto".')
         if not 0 <= fdr <= 1:
             raise ValueError(f"`fdr` is a share of the edges, from 0 to 1, not {fdr}.")
-        return table[((1 - table["score"]).expanding().mean() <= fdr) & (table["score"] >= 0.1)]
+        false = 1 - table["score"]
+        return table[(false.expanding().mean() <= fdr) & (false <= max(0.5, fdr))]
 
     def predict(self, responses: Any) -> pd.DataFrame:
         """The drives that would cause these responses. `score` is their R², for model selection."""
