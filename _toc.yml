@@ -58,6 +58,9 @@ parts:
       - file: own_network
       - file: own_experiments
       - file: case_studies
+  - caption: Speed
+    chapters:
+      - file: benchmarks
   - caption: Manual
     chapters:
       - file: manual/building
@@ -68,7 +71,6 @@ parts:
       - file: manual/data
       - file: manual/api
       - file: manual/limits
-      - file: benchmarks
       - file: manual/departures
       - file: manual/architecture
       - file: manual/references

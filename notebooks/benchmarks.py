@@ -69,6 +69,9 @@ chapter.table(sweeps.groupby("input", sort=False).agg(**summary).round(2), capti
 
 # %% [markdown]
 # ## Sentinels
+#
+# One set-up of PySensors is faster than our default, which also tunes itself and fills gaps. {doc}`case_studies` compares
+# their errors.
 
 # %% tags=["hide-input"]
 show(

@@ -126,6 +126,10 @@ for kind in "own", "shared":
 classes = chapter.record("beyond_classes", pd.DataFrame(rows, columns=["constants", "size", "class"]))
 chapter.table(lambda t: t, classes, caption="The classes under the paper's thresholds.", index=False)
 
+# %% [markdown]
+# With a shared draw, the five form one class. So the split among them is an effect of drawing their constants apart. What
+# separates them from the eleven is the coupling, which lets those constants decide how the nodes differ.
+
 
 def ratio(text, family, coupling, constants, transfers):
     return claims_on(result)(

@@ -205,7 +205,7 @@ chapter.claims(
 chapter.choices(
     {
         "One split": "Each table has one test period, so a difference of a few percent may turn with another. Rows with no value at all are dropped before the split.",
-        "Gaps and PySensors": "It takes no gaps. It gets our completion of the training rows and, for a silent sensor, that sensor's last reading. Our model uses no earlier reading.",
+        "Gaps and PySensors": "It takes no gaps. It gets our completion of the training rows and, for a silent sensor, that sensor's last reading. Our model uses no earlier reading, and on the made-up table one row with a silent sentinel decides the comparison.",
         "Sensors' own values": "PySensors' regularised estimate moves its sensors off their readings. We put the readings back, as our model does, which lowers its error.",
     }
 )

@@ -59,6 +59,7 @@ def show(names, label, caption):
             ax.set_prop_cycle(color=plt.cm.viridis_r(np.linspace(0.1, 0.95, nodes.shape[1])))
             ax.plot(rows.control, nodes, linewidth=0.9)
             ax.plot(rows.control, rows["mean"], "k--", linewidth=1.3)
+            ax.locator_params("x", nbins=3)
             ax.set(title=name, xlabel=f"control {SYMBOLS[nl.DYNAMICS[name].control]}")
         axes[0].set_ylabel("state $x_i$")
         return figure

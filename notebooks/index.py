@@ -9,6 +9,8 @@
 profile = "quick"  # "quick" or "paper"; the page only shows what the other chapters recorded
 
 # %% tags=["remove-cell"]
+import math
+
 import matplotlib.pyplot as plt
 import seaborn as sns
 
@@ -82,10 +84,10 @@ def draw_wiring(table):
 
 def experiments_in_words(table):
     curves = table.groupby(["condition", "method", "experiments"]).auc.mean().reset_index()
-    count = needed(curves.assign(seed=0, links="any")).set_index("method").needed
+    count = needed(curves.assign(seed=0, links="any")).set_index("method").needed.map(math.ceil)
     return (
-        f"To rank the edges with an AUC of 0.95, the paper's method takes about {count['L1']:.0f} experiments. Our default "
-        f"takes {count['default']:.0f} from the same means, and {count['default, raw samples']:.0f} from simultaneous samples."
+        f"To rank the edges with an AUC of 0.95, the paper's method takes {count['L1']} experiments. Our default "
+        f"takes {count['default']} from the same means, and {count['default, raw samples']} from simultaneous samples."
     )
 
 
@@ -101,6 +103,14 @@ chapter.figure(
 
 # %% [markdown]
 # ## What holds, and what does not
+#
+# Both papers' main results reproduce. Some of their side claims do not:
+#
+# - The neural network does not consistently beat a ridge decoder ({doc}`sentinel_discussion`), and chosen sentinels do not
+#   always beat random ones ({doc}`harder_tests`).
+# - The L1 method gets worse as the experiments near the unknowns in number ({doc}`inference_limits`), and under drives of both
+#   signs one variable a unit is not enough ({doc}`inference_one_variable`). At the paper's number of experiments,
+#   well-tuned correlations reach about the same AUC ({doc}`inference_baselines`).
 #
 # The code computes a verdict for each claim of the papers, and for each target that we set ourselves. The
 # {doc}`scorecard` lists them all.

@@ -5,8 +5,8 @@
 #
 # In a chaotic system no trajectory can be repeated, but its averages can. We couple 50 Rössler oscillators through $x$:
 #
-# $$ \dot x_i = -y_i - z_i + \sum_j W_{ij}\,(x_j - x_i) + \xi_i + I_i, \qquad
-# \dot y_i = x_i + 0.2\,y_i, \qquad \dot z_i = 0.2 + z_i\,(x_i - 5.7). $$ (eq-rossler)
+# $$ \begin{aligned} \dot x_i &= -y_i - z_i + \sum_j W_{ij}\,(x_j - x_i) + \xi_i + I_i, \\
+# \dot y_i &= x_i + 0.2\,y_i, \qquad \dot z_i = 0.2 + z_i\,(x_i - 5.7). \end{aligned} $$ (eq-rossler)
 #
 # Coupling can tame chaos, so we first check that it has not. Two copies of each network start $10^{-10}$ apart, with no
 # noise and no drive. If their distance grows as $e^{\lambda t}$ with $\lambda > 0$, the motion is chaotic.

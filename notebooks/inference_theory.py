@@ -69,9 +69,9 @@ chapter.ran_on(f"one network of {n_nodes} Goodwin oscillators and {n_experiments
 #
 # Each unit is a Goodwin oscillator, a gene that represses itself through two intermediates. The units exchange $y$:
 #
-# $$ \dot x_i = \frac{1}{1 + z_i^{17}} - 0.4\,x_i, \qquad
-# \dot y_i = x_i - 0.4\,y_i + \sum_j W_{ij}\,(y_j - y_i) + \xi_i + I_i, \qquad
-# \dot z_i = y_i - 0.4\,z_i. $$ (eq-goodwin)
+# $$ \begin{aligned} \dot x_i &= \frac{1}{1 + z_i^{17}} - 0.4\,x_i, \\
+# \dot y_i &= x_i - 0.4\,y_i + \sum_j W_{ij}\,(y_j - y_i) + \xi_i + I_i, \\
+# \dot z_i &= y_i - 0.4\,z_i. \end{aligned} $$ (eq-goodwin)
 #
 # Every unit has four inputs, drawn at random. We keep 100 samples of each experiment, five time units apart.
 

@@ -102,8 +102,8 @@ chapter.figure(
 # their range onto the range $[z_-, z_+]$ of the scaled readings in training. A second one, fitted by least squares at
 # the sentinels, takes the decoder's output $\hat z$ back:
 #
-# $$ z_{ik} = z_- + (z_+ - z_-)\, \frac{y_{ik} - \min y}{\max y - \min y}, \qquad
-#    (a, b) = \arg\min \sum_{i \in \mathcal S} \sum_k \big(a \hat z_{ik} + b - y_{ik}\big)^2 . $$ (eq-calibration)
+# $$ \begin{aligned} z_{ik} &= z_- + (z_+ - z_-)\, \frac{y_{ik} - \min y}{\max y - \min y}, \\
+#    (a, b) &= \arg\min \sum_{i \in \mathcal S} \sum_k \big(a \hat z_{ik} + b - y_{ik}\big)^2 . \end{aligned} $$ (eq-calibration)
 #
 # Every node then gets $\hat x_{ik} = a \hat z_{ik} + b$. The first map presumes that the readings cover about as much
 # of the target's range as training did of the source's. So calibrate once on a wide range, and keep that copy for

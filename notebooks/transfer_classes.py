@@ -10,7 +10,7 @@
 # $$ \mathrm S \to \mathrm T \quad\text{if}\quad \text{n-RMSE}(\mathrm S \to \mathrm T) < 15\,\% \quad\text{and}\quad r(\mathrm S \to \mathrm T) < 0.8 . $$ (eq-transfer-link)
 #
 # Both scores are means over networks. A *class* is a weakly connected component: its members are joined by a chain
-# of arrows, whichever way they point.
+# of arrows, whichever way they point. The recorded scores are those of {doc}`transfer_matrix`, on the paper's 14 networks.
 
 # %% tags=["parameters"]
 profile = "quick"  # "quick" or "paper"

@@ -174,7 +174,7 @@ chapter.claims(
         OF,
     ),
     claim(
-        "Those five are particularly hard: how many are among the five hardest targets",
+        "NM, EUT and VEG are particularly hard: how many are among the five hardest targets",
         "5 of 5",
         lambda t: tally(typical_errors(t).rank(ascending=False)[DIFFUSIVE] <= 5),
         always,

@@ -26,6 +26,7 @@ def table(frame: pd.DataFrame, caption: str, index: bool = True) -> str:
             index=index, border=0, na_rep="–", float_format=_number, max_rows=MAX_ROWS, classes="results"
         )
     html = html.replace("<thead>", f"<caption>{escape(caption)}</caption><thead>", 1)
+    html = re.sub(r"(?<=\d) (?=%)", "&nbsp;", html)
     for verdict, style in (HOLDS, "holds"), (FAILS, "fails"):
         html = html.replace(f"<td>{verdict}</td>", f'<td class="{style}">{verdict}</td>')
     return f'<div class="scrolls mathjax_ignore">{html}</div>'

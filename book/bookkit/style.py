@@ -16,7 +16,7 @@ class _Colors(dict[str, str]):
 
 COLORS = _Colors(
     {"auto": RED, "default": RED, "truth": "#222222", "paper": "#222222", "baseline": GREY}
-    | {"nn": BLUE, "ridge": ORANGE, "l1": BLUE}
+    | {"nn": BLUE, "ridge": GREEN, "l1": BLUE}
     | {"mincorr": GREEN, "qr": PURPLE, "random": GREY}
     | {"SIS": ORANGE, "SIR": BROWN, "C11": BLUE, "C11L1": SKY, "C16": GREEN, "C16L1": PINK}
 )
