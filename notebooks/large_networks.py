@@ -99,6 +99,10 @@ chapter.say(
 )
 
 # %% [markdown]
+# In the recorded run the eleven stay together on every network. The border around them does not always hold: on FOLDOC and the
+# tree of life, some or all of the diffusive dynamics join them. A class takes only one link, so a single pair that passes the
+# thresholds is enough for that.
+#
 # ## The pools
 
 
@@ -133,7 +137,7 @@ chapter.table(
 # ## The $\ln N$ rule
 #
 # The rule holds if $\lfloor \ln N \rfloor$ sentinels, about one node in two thousand here, still give errors like those on
-# the smaller networks. It is a convention and not a threshold: {numref}`fig-large-counts` shows what half or twice as many do.
+# the smaller networks. In the recorded run they do, for every pool and decoder. It is a convention and not a threshold: {numref}`fig-large-counts` shows what half or twice as many do.
 
 
 # %% tags=["hide-input"]
