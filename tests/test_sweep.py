@@ -185,3 +185,10 @@ def model_with(rate):
 def test_bad_input_names_its_cause(arguments, options, message):
     with pytest.raises(ValueError, match=message):
         nl.sweep(*arguments, **options)
+
+
+def test_a_large_graph_of_copies_repeats_the_small_one():
+    """Past the cache's size another kernel runs."""
+    small, values = nx.karate_club_graph(), [0.1, 0.3, 0.6]
+    large = nl.sweep(nx.disjoint_union_all([small] * 400), "SIS", values)
+    np.testing.assert_allclose(large, np.tile(nl.sweep(small, "SIS", values), 400), atol=1e-12)

@@ -13,6 +13,7 @@ from netlib.dynamics.wiring import Wiring
 FIRST_STEP = 0.01
 MAX_STEPS = 200_000
 MAX_STATE = 1e30
+CACHED_VALUES = 100_000  # up to so many messages stay in the processor's cache, and prefetching only costs
 
 
 def integrate(
@@ -26,7 +27,7 @@ def integrate(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The final states (values by variables by nodes), and the relative rate at which each still drifts."""
     layout, lanes = Layout(model), 1 if model.warm_start or len(values) == 1 else LANES
-    kernel = compile_kernel(write_step, model, lanes)
+    kernel = compile_kernel(write_step, model, lanes, prefetch=len(wiring.labels) * lanes > CACHED_VALUES)
     memory = allocate(model, wiring, constants, layout.n_slots, layout.n_registers, lanes)
     final, drift = np.empty((len(values), *initial.shape)), np.empty(len(values))
     settings = t_max, tolerance, model.max_step, layout.tableau.order, model.warm_start

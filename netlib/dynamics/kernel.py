@@ -43,7 +43,7 @@ class Writer:
     """The words in which a kernel is written. Each emits code that works on the current node."""
 
     def __init__(
-        self, context: Any, builder: ir.IRBuilder, memory: ir.Value, model: Model, lanes: int
+        self, context: Any, builder: ir.IRBuilder, memory: ir.Value, model: Model, lanes: int, prefetch: bool
     ) -> None:
         fields = zip(Memory._fields, MEMORY, cgutils.unpack_tuple(builder, memory), strict=True)
         self._arrays = {
@@ -51,7 +51,7 @@ class Writer:
         }
         self._n_nodes = builder.extract_value(self._arrays["constants"].shape, 1)
         self._vector = ir.VectorType(ir.DoubleType(), lanes)
-        self.builder, self.model = builder, model
+        self.builder, self.model, self._prefetches = builder, model, prefetch
         self.zero = Lanes(builder, ir.Constant(self._vector, [0.0] * lanes))
 
     @contextmanager
@@ -97,7 +97,8 @@ class Writer:
         with cgutils.for_range_slice(builder, *ends, cgutils.intp_t(1)) as (edge, _):
             weight = builder.load(self._cell("weights", 0, edge, ir.DoubleType()))
             terms = self.load(slots, self._index("sources", edge))
-            self._prefetch(slots, self._index("sources", builder.add(edge, cgutils.intp_t(AHEAD))))
+            if self._prefetches:
+                self._prefetch(slots, self._index("sources", builder.add(edge, cgutils.intp_t(AHEAD))))
             if pair:
                 terms = trace(self.zero, lambda: map(pair, mine, terms))  # type: ignore[arg-type]
             for total, term in zip(totals, terms, strict=True):
@@ -129,14 +130,14 @@ class Writer:
         )
 
 
-def compile_kernel(body: Callable[[Writer], None], model: Model, lanes: int) -> Any:
+def compile_kernel(body: Callable[[Writer], None], model: Model, lanes: int, prefetch: bool = False) -> Any:
     """The machine code that `body` writes, as a function of a `Memory`."""
     shape = len(model.variables), len(model.constants), model.stiff, model.nonnegative, model.coupling
-    digest = fingerprint(body, model.rate, model.send, model.pair, shape, lanes)[:24]
+    digest = fingerprint(body, model.rate, model.send, model.pair, shape, lanes, prefetch)[:24]
 
     def declare(_: Any, memory: Any) -> Any:
         def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> None:
-            body(Writer(context, builder, arguments[0], model, lanes))
+            body(Writer(context, builder, arguments[0], model, lanes, prefetch))
 
         return types.void(memory), generate
 
