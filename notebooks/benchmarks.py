@@ -41,7 +41,8 @@ chapter.say(
 #
 # One sweep is 51 control values. The peer is the fastest of `solve_ivp`'s RK23, RK45 and LSODA for that dynamics, with a sparse
 # right-hand side and `rtol=1e-4`. It solves six evenly spread values, and its time is scaled to 51. The error is ours, at two
-# values, against a tight SciPy solve.
+# values, against a tight SciPy solve. MSIS gains least: each of its values starts where the last one ended, so they cannot
+# share the vector lanes.
 
 # %% tags=["hide-input"]
 sweeps = results["sweep"]
@@ -98,7 +99,9 @@ show("readers", "Reading tables and networks.")
 # %% [markdown]
 # ## Growth
 #
-# On scale-free graphs, we sweep a pool of SIS, GEN and DW, fit the default model, and transfer it to WC.
+# On scale-free graphs, we sweep a pool of SIS, GEN and DW, fit the default model, and transfer it to WC. Sweeps slow down once
+# the graph outgrows the processor's cache. A bistable one also takes more steps, because all nodes share one step size and in a
+# large graph some node is always tipping.
 
 # %% tags=["hide-input"]
 growth = results["growth"]
@@ -128,7 +131,8 @@ chapter.table(waits.set_axis(["first ever (s)", "later (s)"], axis=1), caption="
 # %% [markdown]
 # ## Builds
 #
-# These are wall times on all cores. The parts of `make paper` run in order from an empty cache, and share their results.
+# These are wall times on all cores. Each part of `make paper` starts with none of its own results in the cache; Part III
+# reuses those of Part I.
 
 # %% tags=["hide-input"]
 builds = results["builds"].set_index("step")[["seconds"]].round()
@@ -188,4 +192,5 @@ chapter.claims(
     at_most("make paper, Part I", paper, minutes("part 1"), 60, " min"),
     at_most("make paper, Part II", paper, minutes("part 2"), 20, " min"),
     at_most("make paper, Part III and the case studies", paper, minutes("part 3"), 30, " min"),
+    at_most("make paper, all three parts", paper, minutes("part 1", "part 2", "part 3"), 90, " min"),
 )
