@@ -131,6 +131,7 @@ chapter.table(lambda t: t, classes, caption="The classes under the paper's thres
 # separates them from the eleven is the coupling, which lets those constants decide how the nodes differ.
 
 
+# %% tags=["hide-input"]
 def ratio(text, family, coupling, constants, transfers):
     return claims_on(result)(
         text,

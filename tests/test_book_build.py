@@ -67,6 +67,13 @@ def test_every_notebook_is_in_the_book_and_explains_its_parameters():
         assert all(meaning for _, meaning in declared(stem).values()), stem
 
 
+def test_no_code_hides_in_a_text_cell():
+    for path in NOTEBOOKS.glob("*.py"):
+        for cell in path.read_text("utf-8").split("# %%"):
+            if cell.startswith(" [markdown]"):
+                assert all(line.startswith("#") for line in cell.splitlines()[1:] if line), path.name
+
+
 def test_make_paper_takes_the_large_networks_only_when_asked():
     assert "large_networks" not in sum(paper_notebooks("").values(), [])
     assert paper_notebooks("large") == {"large": ["large_networks"]}
