@@ -154,7 +154,7 @@ chapter.figure(
 rows = [
     {"dataset": name, "rows": len(table), "sites": table.shape[1], "gaps": table.isna().mean(axis=None)}
     | {"sentinels": ", ".join(map(str, tests[name].model.sentinels_))}
-    | {f"{level:.0%} interval": Assessment.of(model, table, level).coverage() for level in LEVELS}
+    | {f"{level:.0%} interval": tests[name].at_level(level).coverage() for level in LEVELS}
     for name, table in tables.items()
 ]
 coverage = chapter.record("case_coverage", pd.DataFrame(rows))

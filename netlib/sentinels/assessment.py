@@ -1,7 +1,7 @@
 """How well a model does on what it has not seen: a table's later rows, or dynamics left out of a pool."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -58,6 +58,11 @@ class Assessment:
             )
         model = clone(model).fit(training)
         return cls(model, training, truth, model.predict(truth), *model.predict_interval(truth, level))
+
+    def at_level(self, level: float) -> Self:
+        """The same test with other intervals."""
+        lower, upper = self.model.predict_interval(self.truth, level)
+        return replace(self, lower=lower, upper=upper)
 
     def nrmse(self, estimate: pd.DataFrame | np.ndarray) -> float:
         """The RMSE over all held-out values, in percent of the whole table's range."""
