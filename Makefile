@@ -19,7 +19,7 @@ test: $(READY)
 	OMP_NUM_THREADS=1 $(PYTHON) -m pytest -q -n 2
 
 browser-test: book
-	$(PYTHON) -m pytest -q -n 2 -m browser
+	$(PYTHON) -m pytest -q -m browser
 
 lint: $(READY)
 	$(PYTHON) -m ruff check .

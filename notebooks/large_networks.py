@@ -138,6 +138,7 @@ chapter.table(
 #
 # The rule holds if $\lfloor \ln N \rfloor$ sentinels, about one node in two thousand here, still give errors like those on
 # the smaller networks. In the recorded run they do, for every pool and decoder. It is a convention and not a threshold: {numref}`fig-large-counts` shows what half or twice as many do.
+# The ridge gains from more. The default does not on this pool, whose members it already recognises from half as many.
 
 
 # %% tags=["hide-input"]
@@ -159,7 +160,7 @@ chapter.figure(
     counted,
     label="fig-large-counts",
     caption="The error of the C11 pool against the number of sentinels.",
-    alt="One falling curve for each network, for the ridge decoder and for the default.",
+    alt="One curve for each network: falling for the ridge decoder, and low and flat for the default.",
 )
 
 # %% tags=["hide-input"]

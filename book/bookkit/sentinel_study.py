@@ -138,7 +138,7 @@ def chosen(scores: pd.DataFrame) -> pd.DataFrame:
 
 
 def setup_name(parts: Sequence[str]) -> str:
-    return ", ".join(NAMES.get(part, part) for part in parts)
+    return ", ".join(NAMES.get(part, part) for part in dict.fromkeys(parts))
 
 
 def titled(table: pd.DataFrame) -> pd.DataFrame:
