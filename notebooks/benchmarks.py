@@ -131,16 +131,16 @@ chapter.table(waits.set_axis(["first ever (s)", "later (s)"], axis=1), caption="
 # %% [markdown]
 # ## Builds
 #
-# These are wall times on all cores. Each part of `make paper` starts with none of its own results in the cache; Part III
-# reuses those of Part I.
+# These are wall times on all cores. The three parts of `make paper` run in order from an empty cache, and share their
+# results.
 
 # %% tags=["hide-input"]
 builds = results["builds"].set_index("step")[["seconds"]].round()
 chapter.table(builds.rename(columns={"seconds": "wall time (s)"}), caption="The quick book, through make.")
 chapter.table(
-    lambda t: (t.set_index("part").wall_seconds / 60).round(1).to_frame("wall time (min)"),
+    lambda t: t.assign(minutes=(t.wall_seconds / 60).round(1)).set_index("part")[["minutes", "hardware"]],
     chapter.recorded("builds"),
-    caption="The parts of make paper.",
+    caption="The wall time of each part of make paper.",
 )
 
 # %% [markdown]
