@@ -116,9 +116,7 @@ def test_the_recorded_run_has_its_fixed_columns_and_one_row_a_key(recorded):
 # Hundreds of single-precision Adam steps round differently on another processor or in another batch.
 @pytest.mark.parametrize(("decoder", "tolerance"), [("ridge", 0.002), ("nn", 0.05), ("auto", 0.02)])
 def test_a_slice_of_the_recorded_run_recomputes(recorded, dolphin, decoder, tolerance):
-    trials = pooled(TRANSFERABLE) + leave_one_out(TRANSFERABLE)[-2:]
-    if decoder != "auto":  # on a lone sweep the default meets near ties, which a processor's rounding decides
-        trials += singles(["SIS", "DW"], TRANSFERABLE)
+    trials = singles(["SIS", "DW"], TRANSFERABLE) + pooled(TRANSFERABLE) + leave_one_out(TRANSFERABLE)[-2:]
     setups = [
         {"decoder": decoder, "selector": name} for name in (["auto"] if decoder == "auto" else SELECTORS)
     ]
