@@ -14,6 +14,7 @@ from bookkit.execute import execute
 from bookkit.parameters import declared, parse
 from bookkit.paths import NOTEBOOKS, PUBLISHED, ROOT
 from bookkit.published import Result
+from bookkit.render import stage
 
 EXAMPLE = "source_target_example"
 
@@ -72,6 +73,16 @@ def test_no_code_hides_in_a_text_cell():
         for cell in path.read_text("utf-8").split("# %%"):
             if cell.startswith(" [markdown]"):
                 assert all(line.startswith("#") for line in cell.splitlines()[1:] if line), path.name
+
+
+@pytest.mark.parametrize("restyled", [False, True])
+def test_an_unchanged_page_is_written_again_only_for_a_changed_style_sheet(tmp_path, restyled):
+    stage(tmp_path, {"page.md": "text"})
+    os.utime(tmp_path / "page.md", (0, 0))
+    if restyled:
+        (tmp_path / "_static" / "book.css").write_text("old")
+    stage(tmp_path, {"page.md": "text"})
+    assert ((tmp_path / "page.md").stat().st_mtime > 0) == restyled
 
 
 def test_make_paper_takes_the_large_networks_only_when_asked():

@@ -54,9 +54,6 @@ def build_book(full_size: dict[str, list[str]]) -> Path:
             )
         )
         stage(SOURCE, manual.pages())
-        (
-            SOURCE / "manual/limits.md"
-        ).touch()  # with no page to write, Sphinx would skip a changed style sheet
         render(SOURCE, ROOT, ROOT / "_toc.yml", strict=True)
     return Path("_build/html/index.html")
 

@@ -1,5 +1,7 @@
 """Turn a folder of executed notebooks and pages into HTML with jupyter-book."""
 
+import filecmp
+import os
 import shutil
 import subprocess
 import sys
@@ -10,11 +12,14 @@ from bookkit.paths import ROOT
 
 def stage(source: Path, pages: dict[str, str]) -> None:
     """Put the static files and the given pages in place. Unchanged ones keep their dates, for Sphinx."""
-    shutil.copytree(ROOT / "book" / "static", source / "_static", dirs_exist_ok=True)
+    static, staged = ROOT / "book" / "static", source / "_static"
+    # Sphinx copies static files only when it has a page to write.
+    restyled = any(filecmp.cmpfiles(static, staged, os.listdir(static))[1:])
+    shutil.copytree(static, staged, dirs_exist_ok=True)
     shutil.copy2(ROOT / "book" / "references.bib", source)
     for name, text in pages.items():
         path = source / name
-        if not path.exists() or path.read_text("utf-8") != text:
+        if restyled or not path.exists() or path.read_text("utf-8") != text:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, "utf-8")
 
